@@ -1,0 +1,1 @@
+"""From recorded steps to a document that knows no output format."""

@@ -1,0 +1,159 @@
+"""The tree between explanation and output: a few blocks of text, and a small maths tree.
+
+A `str` is always plain text, which each format escapes.
+"""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+
+class Atom(NamedTuple):
+    """A leaf of a formula.
+
+    number       digits with a `.`, which the writer turns into the language's decimal mark
+    letter       one italic letter, Latin or Greek
+    word         upright text, possibly a user's: `terminale`, `up`, `(1,2)`
+    function     `max`, `argmax`
+    operator     spaced and breakable: `+`, `−`, `·`, `×`
+    relation     spaced and breakable: `=`, `≈`, `≠`, `<`, `>`, `≤`, `≥`, `←`, `→`, `⇒`, `∈`, `|`
+    sign         a `+` or `−` that belongs to what follows
+    large        `Σ`, `Π`
+    punctuation  `,` or `;`, followed by a small space
+    symbol       unspaced: `/`, `:`, `′`, `∗`, `…`, `∞`
+    """
+
+    kind: Literal[
+        "number",
+        "letter",
+        "word",
+        "function",
+        "operator",
+        "relation",
+        "sign",
+        "large",
+        "punctuation",
+        "symbol",
+    ]
+    text: str
+
+
+class Row(NamedTuple):
+    """Items side by side. A line may break at the operators and relations of the outermost row."""
+
+    items: tuple["Math", ...]
+
+
+class Frac(NamedTuple):
+    top: "Math"
+    bottom: "Math"
+
+
+class Script(NamedTuple):
+    base: "Math"
+    sub: "Math | None" = None
+    sup: "Math | None" = None
+
+
+class Fenced(NamedTuple):
+    """Between `(` `)`, `[` `]`, `{` `}` or `|` `|`. A long body may break like a row."""
+
+    opening: str
+    body: "Math"
+    closing: str
+
+
+class Arrow(NamedTuple):
+    """A labelled arrow, as in `\\xrightarrow[below]{above}`."""
+
+    sign: Literal["→"]
+    above: "Math"
+    below: "Math | None" = None
+
+
+Math = Atom | Row | Frac | Script | Fenced | Arrow
+
+
+class Strong(NamedTuple):
+    text: "Text"
+
+
+Inline = str | Math | Strong
+Text = list[Inline]
+
+
+class Heading(NamedTuple):
+    """Level 1 is an exercise's title, 2 is `Testo` or `Svolgimento`, 3 a part of the working."""
+
+    level: int
+    text: Text
+
+
+class Paragraph(NamedTuple):
+    text: Text
+
+
+class Bullets(NamedTuple):
+    items: Sequence[Text]
+    numbered: bool = False
+
+
+class Equations(NamedTuple):
+    """Displayed formulas, one a line; a long one wraps."""
+
+    lines: Sequence[Math]
+
+
+class Table(NamedTuple):
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Text]]
+
+
+class Link(NamedTuple):
+    """A state of a chain, and the arrow that leaves it."""
+
+    state: Math
+    action: Math | None
+    reward: Math
+    first_visit: bool
+
+
+class Chain(NamedTuple):
+    """An episode drawn as states and arrows, or with `tuples` as `(H, r, 2) → (F)`. It wraps."""
+
+    label: Text
+    links: Sequence[Link]
+    last: Math
+    cut: bool = False
+    tuples: bool = False
+
+
+class Box(NamedTuple):
+    """A field on paper: its number (`1a`), what goes in it, and its content if it is filled."""
+
+    number: str
+    label: Text
+    content: Text
+
+
+class Boxes(NamedTuple):
+    """Fields to write in: several to a line, or each as wide as the page."""
+
+    boxes: Sequence[Box]
+    wide: bool = False
+
+
+class Room(NamedTuple):
+    """Blank space to work in: at least `lines` lines, and on paper the rest of the page."""
+
+    lines: int
+
+
+Block = Heading | Paragraph | Bullets | Equations | Table | Chain | Boxes | Room
+
+
+class Document(NamedTuple):
+    """`title` is for the file's metadata; a paged format prints `footer` on every page."""
+
+    title: str
+    blocks: Sequence[Block]
+    footer: str = ""

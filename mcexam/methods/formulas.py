@@ -1,0 +1,86 @@
+"""Every formula, once. Section numbers are the handout's.
+
+A rule has no branch and uses only arithmetic, so the same function computes on fractions, floats,
+symbols or NumPy arrays, and prints itself when it is called on the terms of a formula.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import add, mul
+
+from mcexam.model.numbers import Number
+
+
+def given(value: Number) -> Number:
+    """A quantity that is read off rather than computed."""
+    return value
+
+
+def discounted(reward: Number, gamma: Number, following: Number) -> Number:
+    """A reward plus the discounted value of what follows: a return (§2.4), or a TD target."""
+    return reward + gamma * following
+
+
+def total(terms: Sequence[Number]) -> Number:
+    return reduce(add, terms)
+
+
+def weighted_total(weights: Sequence[Number], values: Sequence[Number]) -> Number:
+    """Σ w·x: an expected value, or the numerator of importance sampling (§8.3)."""
+    return reduce(add, map(mul, weights, values))
+
+
+def mean(returns: Sequence[Number], divisor: Sequence[Number]) -> Number:
+    """The Monte Carlo estimate (§2.1). The terms of `divisor` add up to the number of samples."""
+    return total(returns) / total(divisor)
+
+
+def weighted_mean(
+    weights: Sequence[Number], returns: Sequence[Number], divisor: Sequence[Number]
+) -> Number:
+    """Importance sampling (§8.3): ordinary if `divisor` is the count, weighted if the weights."""
+    return weighted_total(weights, returns) / total(divisor)
+
+
+def ratio(target: Number, behaviour: Number) -> Number:
+    """π(a|s) / b(a|s), one factor of a weight (§8.2)."""
+    return target / behaviour
+
+
+def product(factors: Sequence[Number]) -> Number:
+    return reduce(mul, factors)
+
+
+def weighted(weight: Number, value: Number) -> Number:
+    """ρ·G, or a ratio times the weight of the steps after it (§8.4)."""
+    return weight * value
+
+
+def update(estimate: Number, step_size: Number, target: Number) -> Number:
+    """Move the estimate towards the target (§3). The step is 1/N, W/C or a constant α."""
+    return estimate + step_size * (target - estimate)
+
+
+def recency_weight(alpha: Number, age: int) -> Number:
+    """The weight that a constant α leaves to a return after `age` later updates (§3.2)."""
+    return alpha * remaining_weight(alpha, age)
+
+
+def remaining_weight(alpha: Number, updates: int) -> Number:
+    """The weight that a constant α leaves to the initial value (§3.2)."""
+    return (1 - alpha) ** updates
+
+
+def exploring_share(epsilon: Number, actions: Number) -> Number:
+    """What an ε-greedy policy gives each action that is not greedy (§6.1)."""
+    return epsilon / actions
+
+
+def greedy_share(epsilon: Number, actions: Number) -> Number:
+    """What an ε-greedy policy gives the greedy action (§6.1)."""
+    return 1 - epsilon + exploring_share(epsilon, actions)
+
+
+def glie_epsilon(episode: Number) -> Number:
+    """ε = 1/k after episode k (§6.4)."""
+    return 1 / episode

@@ -1,0 +1,18 @@
+"""How much input the product takes. Past these it refuses at once."""
+
+MAX_FILE_BYTES = 100_000_000
+MAX_STEPS = 5_000_000
+MAX_DIGITS = 100
+MAX_EXPONENT = 100
+MAX_NAME_LENGTH = 100
+MAX_QUESTIONS = 100
+
+# Exact values gain digits at every step, so their cost is quadratic. `--float` lifts these.
+MAX_EXACT_EPISODE = 10_000
+MAX_EXACT_UPDATES = 10_000
+MAX_EXACT_BATCH_STATES = 200
+MAX_FLOAT_BATCH_STATES = 5_000
+MAX_SYMBOLIC_STEPS = 200
+
+# Past this many steps a solution summarises its working.
+MAX_WORKED_STEPS = 200
