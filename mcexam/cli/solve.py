@@ -1,0 +1,70 @@
+"""`mcexam solve`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from mcexam.cli.command import Speaking, misuse
+from mcexam.cli.output import Output, output_options, spare_inputs
+from mcexam.cli.progress import progress_bar
+from mcexam.model.exercise import Exercise
+from mcexam.model.limits import MAX_FILE_BYTES
+from mcexam.parser import load, parse_bytes
+from mcexam.solution import solve as solve_exercise
+
+
+@click.command(cls=Speaking)
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option("--ask", multiple=True)
+@click.option("--gamma", metavar="X")
+@click.option("--alpha", metavar="X")
+@click.option("--epsilon", metavar="X")
+@click.option("--float", "floats", is_flag=True)
+@click.option("--steps", is_flag=True)
+@click.option("--mistake", metavar="ID")
+@click.option("--no-solution", is_flag=True)
+@click.option("--solution-only", is_flag=True)
+@click.option("--fragment", is_flag=True)
+@output_options()
+def solve(
+    file: Path,
+    ask: tuple[str, ...],
+    gamma: str | None,
+    alpha: str | None,
+    epsilon: str | None,
+    floats: bool,
+    steps: bool,
+    mistake: str | None,
+    no_solution: bool,
+    solution_only: bool,
+    fragment: bool,
+    output: Output,
+) -> None:
+    if no_solution and solution_only:
+        raise misuse("cli.exclusive", first="--no-solution", second="--solution-only")
+    spare_inputs(output.path, [file])
+    with progress_bar("solve.progress") as progress:
+        solution = solve_exercise(
+            read_exercise(file),
+            *ask,
+            gamma=gamma,
+            alpha=alpha,
+            epsilon=epsilon,
+            floats=floats,
+            mistake=mistake,
+            progress=progress,
+        )
+    if output.format == "json":
+        output.write_json(solution.to_dict(steps=steps, answers=not no_solution))
+    else:
+        document = solution.document(
+            output.voice, statement=not solution_only, working=not no_solution
+        )
+        output.show([document], fragment)
+
+
+def read_exercise(file: Path) -> Exercise:
+    if file == Path("-"):
+        return parse_bytes(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "<stdin>")
+    return load(file)

@@ -1,0 +1,10 @@
+"""How long work reports to whoever draws a progress bar."""
+
+from collections.abc import Callable
+
+# Called with the units of work done so far, and their total.
+Progress = Callable[[int, int], None]
+
+
+def unreported(done: int, total: int) -> None:
+    """The Progress of a caller who is not watching."""
