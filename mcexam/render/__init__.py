@@ -1,0 +1,67 @@
+"""A document in each output format. Only the format that is asked for is loaded."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from importlib import import_module
+
+from mcexam.explain.document import Document, Text
+from mcexam.model.errors import McexamError, near_miss
+from mcexam.model.language import Catalogue
+from mcexam.render.writer import Writer
+
+# Each has a module of its name here. All but `pdf` have a writer in it, and a template.
+FORMATS = {
+    "text": ".txt",
+    "markdown": ".md",
+    "latex": ".tex",
+    "html": ".html",
+    "typst": ".typ",
+    "pdf": ".pdf",
+}
+_WRITTEN = [*(name for name in FORMATS if name != "pdf"), "moodle-html"]
+
+
+def render(
+    documents: Sequence[Document],
+    format: str,
+    catalogue: Catalogue,
+    *,
+    fragment: bool = False,
+    width: int | None = None,
+    colour: bool = False,
+    duplex: bool = False,
+) -> str:
+    """The documents as one file, or with `fragment` as a part of someone else's.
+
+    `width` and `colour` are the terminal's. With `duplex` each document starts on an odd page.
+    """
+    writer = _writer(format, catalogue, width, colour)
+    return writer.fill(writer.template, documents=documents, fragment=fragment, duplex=duplex)
+
+
+def inline(text: Text, format: str, catalogue: Catalogue) -> str:
+    """One run of text and maths, escaped for the format."""
+    return _writer(format, catalogue).text(text)
+
+
+def plain(text: Text, catalogue: Catalogue) -> str:
+    """The text as one line of Unicode."""
+    return inline(text, "text", catalogue)
+
+
+def stylesheet(catalogue: Catalogue) -> str:
+    """The CSS that HTML fragments need. It touches nothing outside them."""
+    return _writer("html", catalogue).fill("html.css")
+
+
+@lru_cache(maxsize=32)
+def _writer(
+    format: str, catalogue: Catalogue, width: int | None = None, colour: bool = False
+) -> Writer:
+    if format == "pdf":
+        raise McexamError("render.pdf_is_not_text")
+    if format not in _WRITTEN:
+        hint = near_miss(str(format), FORMATS)
+        raise McexamError("render.unknown_format", name=format, known=", ".join(FORMATS), hint=hint)
+    kind: type[Writer] = import_module(f"{__name__}.{format.replace('-', '_')}").WRITER
+    return kind(catalogue, width, colour)

@@ -1,0 +1,156 @@
+"""Where formulas and episodes may break across lines. Sizes are estimates, in characters."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from mcexam.explain.document import Arrow, Atom, Chain, Fenced, Frac, Link, Math, Row, Script
+from mcexam.explain.maths import DOTS, SLASH, bracketed, joined, row
+
+# Nothing wider is kept in one piece: it is about what a phone has room for.
+WIDEST = 28
+# Long words and numbers are cut this short, to fit a table's column even in capitals.
+CHUNK = 8
+UNDERLINE = "_"
+
+_TO = Atom("relation", "→")
+_SPACING = {"operator": 1, "relation": 2, "large": 1}
+_Item = TypeVar("_Item")
+
+
+@lru_cache(maxsize=8192)
+def size(math: Math | None) -> int:
+    match math:
+        case Atom(kind, text):
+            return len(text) + _SPACING.get(kind, 0)
+        case Row(items):
+            return sum(map(size, items))
+        case Frac(top, bottom):
+            return max(size(top), size(bottom)) + 1
+        case Script(base, sub, sup):
+            return size(base) + (max(size(sub), size(sup)) * 2 + 1) // 3
+        case Fenced(_, body, _):
+            return size(body) + 2
+        case Arrow(_, above, below):
+            return max(size(above), size(below)) + 3
+    return 0
+
+
+def is_tall(math: Math) -> bool:
+    """Whether brackets around it have to grow."""
+    match math:
+        case Row(items):
+            return any(map(is_tall, items))
+        case Script(body, _, _) | Fenced(_, body, _):
+            return is_tall(body)
+    return isinstance(math, Frac)
+
+
+def pieces(math: Math) -> list[Row]:
+    """The formula cut wherever a line may break: at each term, and inside one that is too wide."""
+    found: list[Row] = []
+    for term in _cut(_opened(math), lambda _, right: _starts_term(right)):
+        parts = _cut(term.items, _parts_at) if size(term) > WIDEST else [term]
+        for part in parts:
+            found += runs(part.items) if size(part) > WIDEST else [part]
+    return found
+
+
+def runs(items: Iterable[Math], room: int = CHUNK) -> list[Row]:
+    """The items side by side, in as few rows of that size as will hold them."""
+    return [row(*group) for group in packed(items, size, room)]
+
+
+def lines(math: Math, room: int) -> Sequence[Math]:
+    """The formula in stretches of that size, for formats that cannot break one themselves."""
+    return [math] if size(math) <= room else runs(pieces(math), room)
+
+
+def packed(items: Iterable[_Item], cost: Callable[[_Item], int], room: int) -> list[list[_Item]]:
+    """The items in order, in groups that each fit the room or hold a single item."""
+    groups: list[list[_Item]] = []
+    used = 0
+    for item in items:
+        if not groups or used + cost(item) > room:
+            groups.append([])
+            used = 0
+        groups[-1].append(item)
+        used += cost(item)
+    return groups
+
+
+def is_drawn(chain: Chain) -> bool:
+    """Whether it goes as states and arrows. A label cannot wrap, so wide ones go in tuples."""
+    names = [chain.last, *(part for link in chain.links for part in link[:3])]
+    return not chain.tuples and max(map(size, names)) <= WIDEST // 2 + 2
+
+
+def steps(chain: Chain) -> list[Math]:
+    """The episode as one formula a step, with the states of first visits marked."""
+    if is_drawn(chain):
+        found = [row(_state(link), Arrow("→", label(link))) for link in chain.links]
+        last = chain.last
+    else:
+        found = [row(bracketed(joined([_state(x), label(x)])), _TO) for x in chain.links]
+        last = bracketed(chain.last)
+    return [*found, row(last, DOTS) if chain.cut else last]
+
+
+def label(link: Link) -> Math:
+    return link.reward if link.action is None else joined([link.action, link.reward])
+
+
+def _state(link: Link) -> Math:
+    return underlined(link.state) if link.first_visit else link.state
+
+
+def underlined(math: Math) -> Fenced:
+    """A first visit. Each notation draws this one kind of fence as a line under its body."""
+    return Fenced(UNDERLINE, math, UNDERLINE)
+
+
+def _opened(math: Math) -> list[Math]:
+    """The formula's items, with whatever is too wide for a line taken apart."""
+    if isinstance(math, Row):
+        return [part for item in math.items for part in _opened(item)]
+    if size(math) <= WIDEST - CHUNK * isinstance(math, Atom):
+        return [math]
+    match math:
+        case Atom(kind, text):
+            return [Atom(kind, text[at : at + CHUNK]) for at in range(0, len(text), CHUNK)]
+        case Fenced(opening, body, _) if opening == UNDERLINE:
+            return list(map(underlined, _opened(body)))
+        case Fenced(opening, body, closing):
+            return [Atom("symbol", opening), *_opened(body), Atom("symbol", closing)]
+        case Frac(top, bottom):
+            return _opened(_in_brackets(row(_in_brackets(top), SLASH, _in_brackets(bottom))))
+        case Script(base, sub, sup):
+            *before, last = _opened(base)
+            return [*before, Script(last, sub, sup)]
+    return [math]
+
+
+def _in_brackets(math: Math) -> Math:
+    return bracketed(math) if isinstance(math, Row | Frac) else math
+
+
+def _cut(items: Sequence[Math], between: Callable[[Math, Math], bool]) -> Iterator[Row]:
+    start = 0
+    for at in range(1, len(items)):
+        if between(items[at - 1], items[at]):
+            yield Row(tuple(items[start:at]))
+            start = at
+    yield Row(tuple(items[start:]))
+
+
+def kind_of(math: Math | None) -> str:
+    return math.kind if isinstance(math, Atom) else ""
+
+
+def _starts_term(item: Math) -> bool:
+    spaced = isinstance(item, Atom) and item.kind in ("relation", "operator")
+    return isinstance(item, Arrow) or (spaced and item[-1] not in ("·", "×", "|"))
+
+
+def _parts_at(left: Math, right: Math) -> bool:
+    return kind_of(left) == "punctuation" or kind_of(right) == "operator" or right == SLASH

@@ -1,0 +1,74 @@
+"""LaTeX for pdflatex. The body needs only amsmath and booktabs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar
+
+from markupsafe import Markup
+
+from mcexam.explain.document import Chain, Math, Table, Text
+from mcexam.render.breaks import kind_of, packed, pieces, steps
+from mcexam.render.latex_text import escaped
+from mcexam.render.notation.tex import Dialect, tex
+from mcexam.render.tables import GUTTER, fitted, length
+from mcexam.render.writer import ANGLE_DELIMITERS, Writer
+
+_LINE, _TABLE_LINES = 66, 24
+
+
+def tabulars(table: Table) -> Iterator[tuple[Table, Markup]]:
+    """A `tabular` breaks in neither direction, so a big table goes in several that each fit.
+
+    With each come its columns' widths, for when its cells have to wrap.
+    """
+    for part, widths in fitted(table, _LINE):
+        total = sum(widths) + GUTTER * len(widths)
+        columns = "".join(
+            rf"p{{\mcshare{{{(width + GUTTER) / total - 0.0005:.3f}}}}}" for width in widths
+        )
+
+        def height(row: Sequence[Text], widths: list[int] = widths) -> int:
+            return max(
+                length(cell) // (width + 1) + 1 for cell, width in zip(row, widths, strict=True)
+            )
+
+        for rows in packed(part.rows, height, _TABLE_LINES) or [[]]:
+            yield Table(part.header, rows), Markup(columns)
+
+
+class LatexWriter(Writer):
+    template = "latex.tex"
+    delimiters = ANGLE_DELIMITERS
+    filters = ("formula", "chain")
+    helpers: ClassVar[dict[str, Callable[..., Any]]] = {"tabulars": tabulars}
+
+    def escape(self, text: str) -> str:
+        return escaped(text)
+
+    def maths(self, math: Math) -> str:
+        return f"${self.formula(math) or '{}'}$"
+
+    def strong(self, written: str) -> str:
+        return rf"\textbf{{\boldmath {written}}}" if "$" in written else rf"\textbf{{{written}}}"
+
+    def formula(self, math: Math) -> str:
+        """TeX breaks a line after an operator by itself; elsewhere it has to be told."""
+        parts = pieces(math)
+        dialect = Dialect(self.mark, _word)
+        written = [tex(parts[0], dialect)]
+        for part in parts[1:]:
+            spelt = tex(part, dialect)
+            if kind_of(part.items[0]) in ("operator", "relation"):
+                written.append(spelt.removeprefix("{} "))
+            else:
+                written.append(rf"\allowbreak {spelt}")
+        return " ".join(written)
+
+    def chain(self, chain: Chain) -> str:
+        return " \\allowbreak\n  ".join(map(self.formula, steps(chain)))
+
+
+def _word(text: str) -> str:
+    return rf"\text{{{escaped(text)}}}"
+
+
+WRITER = LatexWriter

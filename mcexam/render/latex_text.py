@@ -1,0 +1,69 @@
+"""Any Unicode text, spelt so that pdflatex sets it with no package."""
+
+import re
+from string import ascii_letters
+from unicodedata import normalize
+
+from mcexam.render.notation.tex import COMMANDS
+
+_SPELLINGS = (
+    {sign: rf"\ensuremath{{{command}}}" for sign, command in COMMANDS.items()}
+    | {sign: f"\\{sign}" for sign in "&%#_${}"}
+    | {
+        low: rf"\ensuremath{{_{{{sign}}}}}"
+        for low, sign in zip("₀₁₂₃₄₅₆₇₈₉₊₋ₜ", "0123456789+-t", strict=True)
+    }
+    | {
+        up: rf"\ensuremath{{^{{{sign}}}}}"
+        for up, sign in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-", strict=True)
+    }
+    # A paper in LaTeX's default encoding, OT1, has none of these.
+    | {sign: rf"{{\fontencoding{{T1}}\selectfont {sign}}}" for sign in "ÐðÞþĐđŊŋĄąĘęĮįŲų„‚‹›"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        '"': r"\textquotedbl{}",
+        "[": "{[}",
+        "]": "{]}",
+        "*": "{*}",
+        "…": r"\dots{}",
+        "·": r"\textperiodcentered{}",
+    }
+)
+_NATIVE = frozenset("«»‘’“”–—ßÆæŒœØøŁłı¡¿§¶°£€©®•†àèéìòùÀÈÉÌÒÙ")
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0326\u0327",
+        "`'^~=u.\"rHvdcc",
+        strict=True,
+    )
+)
+_LIGATURE = re.compile(r"([-,'])(?=\1)")
+_LONG_WORD = re.compile(r"\S{21,}")
+
+
+def escaped(text: str) -> str:
+    """A character that the fonts lack prints as its code, `[U+4E2D]`: nothing is dropped."""
+    words = re.split(f"({_LONG_WORD.pattern})", normalize("NFC", text))
+    spelt = ((r"\allowbreak{}" * (at % 2)).join(map(_spelt, word)) for at, word in enumerate(words))
+    return _LIGATURE.sub(r"\1{}", "".join(spelt))
+
+
+def _spelt(character: str) -> str:
+    if character in _SPELLINGS:
+        return _SPELLINGS[character]
+    if character.isascii() or character in _NATIVE:
+        return character
+    base, *accents = normalize("NFD", character)
+    if base in ascii_letters and all(accent in _ACCENTS for accent in accents):
+        for accent in accents:
+            base = f"\\{_ACCENTS[accent]}{{{base}}}"
+        return base
+    if (simpler := normalize("NFKC", character)) != character:
+        return "".join(map(_spelt, simpler))
+    return rf"{{[}}U+{ord(character):04X}{{]}}\allowbreak{{}}"

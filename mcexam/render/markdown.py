@@ -1,0 +1,100 @@
+"""Markdown with TeX maths, as both GitHub and VS Code read it."""
+
+import re
+
+from mcexam.explain.document import (
+    Block,
+    Box,
+    Boxes,
+    Bullets,
+    Chain,
+    Equations,
+    Heading,
+    Math,
+    Paragraph,
+    Room,
+    Strong,
+    Table,
+    Text,
+)
+from mcexam.render.breaks import lines, steps
+from mcexam.render.notation.tex import web
+from mcexam.render.writer import Writer
+
+_LINE = 70
+# GitHub looks for maths after it has removed backslashes; only an element hides a dollar from it.
+_ESCAPES = {ord(sign): f"\\{sign}" for sign in "\\`*_[]<>|~&#"} | {ord("$"): r"<span>\$</span>"}
+# What would start a list, a rule or a link.
+_MARKUP = re.compile(r"^(?=[-+=])|^\d+(?=[.)](?: |$))|(?=://)|www(?=\.)")
+
+
+class MarkdownWriter(Writer):
+    template = "markdown.md"
+    filters = ("laid_out",)
+
+    def escape(self, text: str) -> str:
+        return text.translate(_ESCAPES)
+
+    def maths(self, math: Math) -> str:
+        return " ".join(f"${web(line, self.mark) or '{}'}$" for line in lines(math, _LINE))
+
+    def strong(self, written: str) -> str:
+        return f"**{written}**"
+
+    def text(self, text: Text) -> str:
+        return _MARKUP.sub(r"\g<0>\\", self._run(text).strip())
+
+    def laid_out(self, block: Block) -> str:
+        match block:
+            case Heading(level, text):
+                return f"{'#' * level} {self.text(text)}"
+            case Paragraph(text):
+                return self.text(text)
+            case Bullets(items, numbered):
+                return "\n".join(
+                    f"{f'{number}.' if numbered else '-'} {self.text(item)}"
+                    for number, item in enumerate(items, 1)
+                )
+            case Equations(formulas):
+                shown = (line for formula in formulas for line in lines(formula, _LINE))
+                return "\n\n".join(f"$${web(line, self.mark)}$$" for line in shown)
+            case Table():
+                return self._table(block)
+            case Chain(label):
+                start = self.text([*label, ":"]) if label else ""
+                return " ".join([start, *map(self.part, steps(block))]).lstrip()
+            case Boxes(boxes):
+                return self.laid_out(Bullets(list(map(_field, boxes))))
+            case Room():
+                return "&nbsp;"
+
+    def _table(self, table: Table) -> str:
+        header, *rows = ([self.text(cell) for cell in row] for row in (table.header, *table.rows))
+        header = header or [""] * max(map(len, rows), default=1)
+        return "\n".join(f"| {' | '.join(row)} |" for row in (header, [":--"] * len(header), *rows))
+
+    def _run(self, text: Text) -> str:
+        """Dollars and asterisks that touch a word are not read, so there an element stands in."""
+        text = [part for part in text if part != ""]
+        written = []
+        for left, part, right in zip([" ", *text], text, [*text[1:], " "], strict=False):
+            free = isinstance(left, str) and left[-1] in " ("
+            free = free and isinstance(right, str) and right[0] in " ,.;:)-?!"
+            if isinstance(part, Strong):
+                inner = self._run(part.text)
+                nested = any(isinstance(item, Strong) for item in part.text)
+                free = free and inner == inner.strip() != "" and not nested
+                written.append(self.strong(inner) if free else f"<strong>{inner}</strong>")
+            elif free or isinstance(part, str):
+                written.append(self.part(part))
+            else:
+                written.append(f"<span>{self.part(part)}</span>")
+        return "".join(written)
+
+
+def _field(box: Box) -> Text:
+    number: Text = [Strong([box.number]), " "] if box.number else []
+    return [*number, *box.label, " ", *(box.content or ["_" * 12])]
+
+
+WRITER = MarkdownWriter

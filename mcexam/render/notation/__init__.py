@@ -1,0 +1,1 @@
+"""The maths tree in each notation."""

@@ -1,0 +1,36 @@
+"""PDF, by compiling the Typst format. The same documents always give the same bytes."""
+
+from collections.abc import Sequence
+from functools import cache
+from threading import Lock
+
+import typst
+
+from mcexam.explain.document import Document
+from mcexam.model.language import TEMPLATES, Catalogue
+from mcexam.render import render
+from mcexam.render.typst import TypstWriter
+from mcexam.render.writer import blame_own_template
+
+_COMPILING = Lock()  # a compiler takes one job at a time, and the web page has threads
+
+
+def render_pdf(
+    documents: Sequence[Document], catalogue: Catalogue, *, duplex: bool = False
+) -> bytes:
+    """With `duplex` each document starts on an odd page."""
+    source = render(documents, "typst", catalogue, duplex=duplex).encode()
+    try:
+        with _COMPILING:
+            pdf = _compiler(str(catalogue.templates or TEMPLATES)).compile(source, timestamp=0)
+    except typst.TypstError as error:
+        blame_own_template(catalogue, TypstWriter.template, error)
+        raise
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+@cache
+def _compiler(root: str) -> typst.Compiler:
+    """A template can read files, such as a logo, from its own folder and no other."""
+    return typst.Compiler(root=root, font_paths=typst.Fonts(include_system_fonts=False))

@@ -1,0 +1,63 @@
+"""Fitting a table to a line. Sizes are estimates, in characters."""
+
+from collections.abc import Callable, Sequence
+
+from mcexam.explain.document import Strong, Table, Text
+from mcexam.render.breaks import WIDEST, packed, pieces, size
+
+GUTTER = 3
+
+
+def length(text: Text) -> int:
+    return sum(
+        len(part)
+        if isinstance(part, str)
+        else length(part.text)
+        if isinstance(part, Strong)
+        else size(part)
+        for part in text
+    )
+
+
+def narrowest(text: Text) -> int:
+    """The size of the widest stretch of the text that should stay on one line."""
+    sizes = [1]
+    for part in text:
+        if isinstance(part, str):
+            sizes += map(len, part.split())
+        else:
+            sizes += [narrowest(part.text)] if isinstance(part, Strong) else map(size, pieces(part))
+    return min(max(sizes), WIDEST)
+
+
+def fitted(
+    table: Table, room: int, measure: Callable[[Text], int] = length
+) -> list[tuple[Table, list[int]]]:
+    """The table with its columns' widths; in several, each with the first column, if too wide."""
+    columns = list(zip(*filter(None, [table.header, *table.rows]), strict=True))
+    full = [max(1, *map(measure, column)) for column in columns]
+    if sum(full) + GUTTER * (len(full) - 1) <= room:
+        return [(table, full)] if columns else []
+    least = [
+        min(width, max(map(narrowest, column)) + 2, max(1, (room - GUTTER) // 2))
+        for width, column in zip(full, columns, strict=True)
+    ]
+    groups = packed(range(1, len(columns)), lambda at: least[at] + GUTTER, room - least[0])
+    return [
+        (_only(table, kept), _shared([least[at] for at in kept], [full[at] for at in kept], room))
+        for kept in ([0, *group] for group in groups or [[]])
+    ]
+
+
+def _only(table: Table, kept: Sequence[int]) -> Table:
+    header, *rows = ([row[at] for at in kept if row] for row in (table.header, *table.rows))
+    return Table(header, rows)
+
+
+def _shared(least: list[int], full: list[int], room: int) -> list[int]:
+    """Spare room goes to the narrowest columns first, so that as few as possible wrap."""
+    widths = least[:]
+    for _ in range(room - sum(least) - GUTTER * (len(least) - 1)):
+        if short := [at for at, width in enumerate(widths) if width < full[at]]:
+            widths[min(short, key=widths.__getitem__)] += 1
+    return widths

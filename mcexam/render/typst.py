@@ -1,0 +1,64 @@
+"""Typst source, which is also how PDF is made."""
+
+import re
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from mcexam.explain.document import Chain, Math, Row, Table
+from mcexam.render.breaks import kind_of, pieces, steps
+from mcexam.render.notation.typst import string, typst
+from mcexam.render.tables import GUTTER, fitted, length
+from mcexam.render.writer import ANGLE_DELIMITERS, Writer
+
+_LINE = 80
+_SYNTAX = re.compile(r"""[\\#$*_`<>@\[\]~/+="'-]|\.(?=\.)|(?<=\d)\.|^\.""")
+_LONG_WORD = re.compile(r"\S{21,}")
+_BREAK = "\N{ZERO WIDTH SPACE}"
+
+
+def tables(table: Table) -> list[tuple[Table, list[str]]]:
+    """The table, in parts if it is too wide, with the width of each column."""
+    found = []
+    for part, widths in fitted(table, _LINE):
+        cells = (zip(row, widths, strict=False) for row in (part.header, *part.rows))
+        wraps = any(length(cell) > width for row in cells for cell, width in row)
+        found.append((part, [f"{width + GUTTER}fr" if wraps else "auto" for width in widths]))
+    return found
+
+
+class TypstWriter(Writer):
+    template = "typst.typ"
+    delimiters = ANGLE_DELIMITERS
+    filters = ("equation", "chain", "string")
+    helpers: ClassVar[dict[str, Callable[..., Any]]] = {"tables": tables}
+
+    def escape(self, text: str) -> str:
+        return _SYNTAX.sub(r"\\\g<0>", _LONG_WORD.sub(lambda word: _BREAK.join(word[0]), text))
+
+    def maths(self, math: Math) -> str:
+        return _BREAK.join(f"${stretch}$" for stretch in self._stretches(math))
+
+    def strong(self, written: str) -> str:
+        return f"#strong[{written}];"
+
+    def equation(self, math: Math) -> str:
+        return _BREAK.join(f"$display({stretch})$" for stretch in self._stretches(math))
+
+    def chain(self, chain: Chain) -> str:
+        return " ".join(map(self.part, steps(chain)))
+
+    def string(self, text: str) -> str:
+        return string(text)
+
+    def _stretches(self, math: Math) -> list[str]:
+        """Typst breaks a formula after an operator by itself; elsewhere a new one has to start."""
+        first, *rest = pieces(math)
+        stretches = [list(first.items)]
+        for piece in rest:
+            if kind_of(piece.items[0]) not in ("operator", "relation"):
+                stretches.append([])
+            stretches[-1] += piece.items
+        return [typst(Row(tuple(items)), self.mark) for items in stretches]
+
+
+WRITER = TypstWriter

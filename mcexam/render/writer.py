@@ -1,0 +1,103 @@
+"""What all formats share: a template that escapes whatever it prints, and the walk over text."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar, get_args
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateSyntaxError
+from markupsafe import Markup
+
+from mcexam.explain.document import Block, Inline, Math, Strong, Text
+from mcexam.model.errors import McexamError, printable
+from mcexam.model.language import TEMPLATES, Catalogue
+
+# For formats in which braces, `%` and `#` are syntax.
+ANGLE_DELIMITERS = ("<%", "%>", "<<", ">>", "<#", "#>")
+
+
+class Writer(ABC):
+    """Spells text and maths in one format. Its template lays out the frame and the blocks."""
+
+    template: ClassVar[str]
+    filters: ClassVar[tuple[str, ...]] = ()  # methods that give the template finished markup
+    helpers: ClassVar[dict[str, Callable[..., Any]]] = {}  # filters that give it data
+    delimiters: ClassVar[tuple[str, str, str, str, str, str]] = ("{%", "%}", "{{", "}}", "{#", "#}")
+
+    def __init__(self, catalogue: Catalogue, width: int | None, colour: bool) -> None:
+        self.catalogue, self.width, self.colour = catalogue, width, colour
+        self.mark = catalogue.decimal_mark
+        # The variants of an exam repeat most of their sentences and formulas.
+        self._spelt = lru_cache(maxsize=8192)(self._spell)
+
+    @abstractmethod
+    def escape(self, text: str) -> str:
+        """Printable text, so that the format shows it as it is."""
+
+    @abstractmethod
+    def maths(self, math: Math) -> str:
+        """A formula inside a line of text."""
+
+    @abstractmethod
+    def strong(self, written: str) -> str:
+        """Finished markup, in bold."""
+
+    def text(self, text: Text) -> str:
+        return "".join(map(self.part, text))
+
+    def part(self, part: Inline) -> str:
+        return self.strong(self.text(part.text)) if isinstance(part, Strong) else self._spelt(part)
+
+    def _spell(self, part: str | Math) -> str:
+        return self.escape(printable(part)) if isinstance(part, str) else self.maths(part)
+
+    def fill(self, name: str, **variables: object) -> str:
+        try:
+            return self._environment.get_template(name).render(variables).strip("\n") + "\n"
+        except Exception as error:  # a user's template can raise anything
+            blame_own_template(self.catalogue, name, error)
+            raise
+
+    @cached_property
+    def _environment(self) -> Environment:
+        environment = Environment(
+            *self.delimiters,
+            loader=FileSystemLoader(
+                [self.catalogue.templates or TEMPLATES, TEMPLATES], "utf-8-sig"
+            ),
+            trim_blocks=True,
+            lstrip_blocks=True,
+            optimized=False,
+            undefined=StrictUndefined,
+            autoescape=True,
+            finalize=self._printed,
+        )
+        environment.globals["catalogue"] = self.catalogue
+        environment.filters |= self.helpers
+        environment.filters |= {name: _as_markup(getattr(self, name)) for name in self.filters}
+        environment.tests |= {kind.__name__.lower(): _is_a(kind) for kind in get_args(Block)}
+        return environment
+
+    def _printed(self, value: Any) -> Markup:
+        """Everything that a template prints passes here, so nothing is left unescaped."""
+        if isinstance(value, list):
+            return Markup(self.text(value))
+        if isinstance(value, Markup):
+            return value
+        return Markup(self.text([value if isinstance(value, Inline) else str(value)]))
+
+
+def blame_own_template(catalogue: Catalogue, name: str, error: Exception) -> None:
+    """Raises an input error if the template that failed is the user's."""
+    if catalogue.templates and (path := catalogue.templates / name).is_file():
+        place = f"{path}:{error.lineno}" if isinstance(error, TemplateSyntaxError) else path
+        cause = str(error).partition("\n")[0]
+        raise McexamError("render.broken_template", place=place, cause=cause) from error
+
+
+def _as_markup(method: Callable[..., str]) -> Callable[..., Markup]:
+    return lambda *arguments: Markup(method(*arguments))
+
+
+def _is_a(kind: type) -> Callable[[object], bool]:
+    return lambda block: isinstance(block, kind)

@@ -1,0 +1,99 @@
+<% if not fragment %>
+#set document(title: << (documents[0].title if documents else "") | string >>, date: none)
+#set page(paper: "a4", margin: (x: 24mm, top: 22mm, bottom: 25mm))
+#set text(font: ("New Computer Modern", "New Computer Modern Math"), size: 10.5pt, lang: << catalogue.lang | string >>)
+#set par(justify: true, leading: 0.62em, spacing: 1em)
+#set list(indent: 0.6em, spacing: 0.8em)
+#set enum(indent: 0.6em, spacing: 0.8em)
+#show math.equation: set text(weight: 400)
+#show heading: set par(justify: false)
+#show heading: set block(above: 1.5em, below: 0.9em)
+#show heading.where(level: 1): set text(size: 15pt)
+#show heading.where(level: 2): set text(size: 12.5pt)
+#let mc-footer(words, first, last) = context {
+  let before = locate(first).page() - 1
+  let (page, pages) = (here().page() - before, locate(last).page() - before)
+  set text(size: 8.5pt)
+  grid(columns: (1fr, auto), gutter: 2em, words, << catalogue.wording("render.page") | string >>
+    .replace("{page}", str(page)).replace("{pages}", str(pages)))
+}
+<% endif %>
+#let mc-lines(..lines) = block(inset: (left: 1.5em), above: 1.1em, below: 1.1em, {
+  set par(justify: false, hanging-indent: 2em, leading: 1em, spacing: 1em)
+  for line in lines.pos() { par(line) }
+})
+#let mc-table(columns, header, ..cells) = align(center, block(above: 1.2em, below: 1.2em, breakable: cells.pos().len() > 12 * columns.len(), {
+  set par(justify: false)
+  table(columns: columns, align: left, stroke: none, inset: (x: 0.6em, y: 0.5em),
+    table.hline(stroke: 0.8pt),
+    ..if header != () { (table.header(..header, table.hline(stroke: 0.4pt)),) },
+    ..cells, table.hline(stroke: 0.8pt))
+}))
+#let mc-boxes(across, ..boxes) = for line in boxes.pos().chunks(across) {
+  set par(justify: false)
+  block(breakable: false, spacing: 0.9em, grid(columns: (1fr,) * across, column-gutter: 0.9em,
+    ..line.map(((label, content)) => grid.cell(stroke: 0.5pt, inset: 5pt,
+      stack(spacing: 7pt, text(size: 9pt, label), box(height: 14pt) + content)))))
+}
+<% for document in documents %>
+<% set number = loop.index %>
+
+<% if not loop.first %>
+#pagebreak(weak: true<% if duplex %>, to: "odd"<% endif %>)
+<% endif %>
+#[
+<% if not fragment %>
+#set page(footer: mc-footer([<< document.footer >>], label("first<< number >>"), label("last<< number >>")))
+#metadata(none)#label("first<< number >>")
+<% endif %>
+<% for block in document.blocks %>
+
+<% if block is heading %>
+#heading(level: << block.level >>)[<< block.text >>]
+<% elif block is paragraph and loop.nextitem is defined and (loop.nextitem is equations or loop.nextitem is table or loop.nextitem is boxes or loop.nextitem is chain) %>
+#block(sticky: true, width: 100%)[<< block.text >>]
+<% elif block is paragraph %>
+<< block.text >>
+<% elif block is bullets %>
+<% for item in block.items %>
+<% if block.numbered %>+<% else %>-<% endif %> << item >>
+<% endfor %>
+<% elif block is equations %>
+#mc-lines(
+<% for line in block.lines %>
+  [<< line | equation >>],
+<% endfor %>
+)
+<% elif block is table %>
+<% for table, columns in block | tables %>
+#mc-table(
+  (<% for column in columns %><< column >>, <% endfor %>),
+  (<% for cell in table.header %>[<< cell >>], <% endfor %>),
+<% for row in table.rows %>
+  <%+ for cell in row %>[<< cell >>], <% endfor +%>
+<% endfor %>
+)
+<% endfor %>
+<% elif block is chain %>
+#mc-lines[<% if block.label %><< block.label >>:#h(0.6em) <% endif %><< block | chain >>]
+<% elif block is boxes %>
+#mc-boxes(<< 1 if block.wide else 3 >>,
+<% for box in block.boxes %>
+  ([<% if box.number %>#strong[<< box.number >>]#h(0.4em) <% endif %><< box.label >>], [<< box.content >>]),
+<% endfor %>
+)
+<% elif block is room %>
+#block(height: << [block.lines, 45] | min >> * 1.3em, breakable: false)
+<% if not loop.last %>
+#pagebreak(weak: true)
+<% endif %>
+<% endif %>
+<% endfor %>
+
+<% if not fragment %>
+#metadata(none)#label("last<< number >>")
+<% elif document.footer %>
+#text(size: 0.85em)[<< document.footer >>]
+<% endif %>
+]
+<% endfor %>
