@@ -32,7 +32,8 @@ class Exercise:
     """Everything that a solver needs. Treat it as read-only: `changed` makes a variant.
 
     A setting that was not given is None or empty. `origins` says where each was written, under
-    the setting's name, or (name, subject) for one entry, such as `("pi", "A")`.
+    the setting's name, or (name, subject) for one entry, such as `("pi", "A")`. `tuples` says
+    that the episodes are written as tuple chains, not as arrows.
     """
 
     episodes: tuple[Episode | Summary, ...]
@@ -54,6 +55,7 @@ class Exercise:
     prose: tuple[str, ...]
     mentions: tuple[Mention, ...] = field(compare=False, repr=False)
     origins: Mapping[Hashable, Span] = field(compare=False, repr=False)
+    tuples: bool = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -77,8 +79,9 @@ class Exercise:
         prose: Iterable[str] = (),
         mentions: Iterable[Mention] = (),
         origins: Mapping[Hashable, Span] | None = None,
+        tuples: bool = False,
     ) -> None:
-        self.origins = origins or {}
+        self.origins, self.tuples = origins or {}, tuples
         self.episodes = _all_of((Episode, Summary), episodes, "episodes")
         self.gamma = self._parameter("gamma", gamma)
         self.alpha = self._parameter("alpha", alpha)
@@ -147,6 +150,14 @@ class Exercise:
         """What `actions` or `actions(state)` gives the state; empty if neither does."""
         return self.state_actions.get(state, self.actions)
 
+    def where_taken(self, state: str, action: str) -> Span | None:
+        """The first step that takes the pair."""
+        for episode in self.chains:
+            for t, taken in enumerate(episode.actions or ()):
+                if taken == action and episode.states[t] == state:
+                    return episode.where(t)
+        return None
+
     @property
     def off_policy(self) -> bool:
         summaries = (episode for episode in self.episodes if isinstance(episode, Summary))
@@ -156,7 +167,7 @@ class Exercise:
         """The exercise's questions or, if it has none, those that it has the data for."""
         if self.questions:
             return self.questions
-        asked = [Question("returns")] if self.chains else []
+        asked = [Question("returns")] if self.episodes else []
         if self.episodes and self.off_policy:
             return (*asked, Question("weights"), *(Question("V", [way]) for way in _SAMPLINGS))
         if self.episodes:
@@ -166,7 +177,7 @@ class Exercise:
             asked += [Question("td")] if len(self.chains) == len(self.episodes) else []
         if self.epsilon is not None and (self.taken_pairs or self.Q.entries):
             asked += [Question("Q")] if self.episodes else []
-            asked.append(Question("control" if self.epsilon == settings.GLIE else "epsilon-greedy"))
+            asked.append(Question("epsilon-greedy"))
         if self.alpha is not None and any(episode.cut for episode in self.chains):
             return (Question("td"),)
         if not asked:

@@ -1,0 +1,163 @@
+"""Arrow chains, typed (`A -up:2-> B`) or pasted from LaTeX (`A \\xrightarrow{up, +2} B`)."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from mcexam.model.errors import McexamError, Span
+from mcexam.parser.tokens import NAME, QUOTED, Text, attempt, name, number, remembered, separated
+
+Step = tuple[str, str | None, Fraction]
+
+DASHES = "-−"
+# A state, then an arrow's tail. Only a name that a space follows may hold a hyphen.
+_STATE_AND_TAIL = rf"\s*+({QUOTED}|\([^()]*+\)|.[^\s:]*+(?=\s++[-−])|.[^\s−-]*+)\s*+([-−].*)"
+_BRACED = r"\{((?:[^{}]|\{[^{}]*+\})*+)\}"
+LATEX_ARROW = (
+    rf"\\xrightarrow\s*+(?:\[([^\[\]]*+)\])?\s*+{_BRACED}"
+    rf"|\\(?:overset|stackrel){_BRACED}\s*+\{{\s*+→\s*+\}}"
+)
+_FIELD = r"(?i)\s*+(?:(a|action|azione)|r|reward|ricompensa)(?:_?[0-9t]++|_\{[^{}]*+\})?\s*+=(.*)"
+
+
+class Chain(NamedTuple):
+    """An episode as a notation gives it. `last` is None where it stops at a reward."""
+
+    steps: Sequence[Step]
+    last: str | None
+
+
+def read(body: Text) -> Chain:
+    if "\\" in body.text and re.search(LATEX_ARROW, body.text):
+        return _read_latex(body)
+    *pieces, last = body.text.split("→")
+    try:
+        return Chain(list(map(_step, pieces)), name(last))
+    except McexamError:
+        raise _first_fault(body) from None
+
+
+def locate(body: Text, t: int) -> Span:
+    """Where state t is written."""
+    piece = body.split(rf"{LATEX_ARROW}|→")[t]
+    state = re.match(NAME, piece.text)
+    return (piece.group(state) if state else piece).span
+
+
+@remembered
+def _step(piece: str) -> Step:
+    """What stands before an arrow's head, such as `A -up:2`."""
+    match = re.fullmatch(_STATE_AND_TAIL, piece)
+    if not match or not match[2].strip(DASHES + " \t"):
+        raise McexamError("parser.no_reward")
+    state, arrow = name(match[1]), match[2]
+    label = arrow[1:].rstrip(DASHES + " \t")
+    if _sign_is_unclear(arrow):
+        raise McexamError("parser.unclear_sign", state=state, reward=label.strip(DASHES + " ()"))
+    if re.match(r"[-−]++\s*+[^0-9.\\\s]", label):  # the long tail of `--up:2-->`
+        label = label.lstrip(DASHES)
+    return (state, *_action_and_reward(label))
+
+
+def _sign_is_unclear(arrow: str) -> bool:
+    """Whether a dash before the reward may be either its sign or part of the arrow."""
+    if arrow[0] == "-" and arrow[1].isdigit() and arrow[-1].isdigit():
+        return False
+    bare = re.fullmatch(r"([-−\s]++)(\(?)([0-9.\\][^:\s()−-]*+(?:-[0-9]++)?)\)?([-−\s]*+)", arrow)
+    if not bare:
+        return False
+    tail, bracket, _, shaft = bare.groups()
+    if bracket:
+        return (len(tail) > 1) != bool(shaft.strip()) or shaft.isspace()
+    return bool(shaft) or tail == "−" or len(tail) > 2 or tail[-1].isspace()
+
+
+def _action_and_reward(label: str) -> tuple[str | None, Fraction]:
+    """`2`, `up:2`, `up, 2`, `(up, 2)` or `a=up, r=2`."""
+    label = label.strip()
+    if label[:1] + label[-1:] in ("()", "[]") and ")" not in label[:-1]:
+        label = label[1:-1].strip()
+    if "=" in label:
+        return _named_fields(re.split(r"[,;](?![0-9}])", label))
+    action, colon, reward = label.rpartition(":")
+    if colon:
+        return name(action), number(reward)
+    action, *rest = separated(label, ",;")
+    if rest and (action[:1].isalpha() or rest[0].lstrip().startswith(("+", *DASHES))):
+        return name(action), number(label[len(action) + 1 :])
+    if rest and rest[0].startswith(" ") and action.isdigit():
+        raise McexamError("parser.action_or_decimal", first=action, second=rest[0].strip())
+    return None, number(label)
+
+
+def _named_fields(fields: list[str]) -> tuple[str | None, Fraction]:
+    """An action and a reward in either order; `a=` or `r=`, or being a number, tells which."""
+    actions, rewards, unnamed = [], [], []
+    for field in fields:
+        if named := re.fullmatch(_FIELD, field):
+            (actions if named[1] else rewards).append(named[2])
+        else:
+            unnamed.append(field)
+    has_reward = bool(rewards)
+    for field in unnamed:
+        (actions if has_reward or attempt(number, field) is None else rewards).append(field)
+    if len(rewards) != 1 or len(actions) > 1:
+        raise McexamError("parser.arrow_label", text=", ".join(map(str.strip, fields)))
+    return name(actions[0]) if actions else None, number(rewards[0])
+
+
+@remembered
+def _latex_label(below: str | None, above: str) -> tuple[str | None, Fraction]:
+    if below and below.strip() and above.strip():
+        return _named_fields([above, below])
+    return _action_and_reward(above.strip() or below or "")
+
+
+def _read_latex(body: Text) -> Chain:
+    steps: list[Step] = []
+    start = 0
+    for arrow in re.finditer(LATEX_ARROW, body.text):
+        state = attempt(name, body.text[start : arrow.start()])
+        state = state or body.part(start, arrow.start()).read(name)
+        try:
+            steps.append((state, *_latex_label(arrow[1], arrow[2] or arrow[3] or "")))
+        except McexamError as error:
+            raise error.at(body.group(arrow).span) from None
+        start = arrow.end()
+    return Chain(steps, body.part(start).read(name))
+
+
+def _first_fault(body: Text) -> McexamError:
+    *pieces, last = body.text.split("→")
+    start = 0
+    for piece in pieces:
+        try:
+            _step(piece)
+        except McexamError as error:
+            return _explained(error, body, body.part(start, start + len(piece) + 1))
+        start += len(piece) + 1
+    return McexamError("parser.last_state", body.part(start).span, text=last.strip())
+
+
+def _explained(error: McexamError, body: Text, piece: Text) -> McexamError:
+    """The error of one piece, pointing at its arrow once its state has been read."""
+    state = re.match(NAME, piece.text)
+    arrow = piece.part(state.end()) if state else piece
+    torn = re.fullmatch(r"[-+−]?[0-9.,]++\s*+−++→", arrow.text)
+    if error.id == "parser.no_reward" or torn:
+        if not re.fullmatch(r"[-+−0-9.,/\s()]*+→", arrow.text):
+            return McexamError("parser.bad_arrow", arrow.span)
+        return McexamError("parser.no_reward", arrow.span, episode=_to_fill_in(body))
+    return error.at((piece if error.id.endswith("name") else arrow).span)
+
+
+def _to_fill_in(body: Text) -> str:
+    """The episode with `?` for each reward that is not on its arrow."""
+    *pieces, last = body.text.split("→", 50)
+    shown = []
+    for piece in pieces:
+        state = re.match(NAME, piece.strip())
+        gap = f"{state[0] if state else '?'} -?"
+        shown.append(piece.strip() if attempt(_step, piece) else gap)
+    return "-> ".join([*shown, last.strip()])

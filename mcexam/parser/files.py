@@ -1,0 +1,64 @@
+"""From a path to text, for every kind of file that users bring."""
+
+from os import PathLike, fspath
+from pathlib import Path
+
+from mcexam.model.errors import McexamError, Source
+
+_LINE_ENDS = ("\r\n", "\r", "\v", "\f", "\x85", "\u2028", "\u2029")
+
+
+def read_bytes(path: str | PathLike[str], limit: int) -> bytes:
+    """The file's content. One of more than `limit` bytes is refused without being read."""
+    name, file = fspath(path), Path(path)
+    try:
+        if file.is_dir():
+            raise McexamError("parser.folder", name=name)
+        check_size(file.stat().st_size, name, limit)
+        with file.open("rb") as stream:
+            data = stream.read(limit + 1)  # a pipe or a device has no size to ask for
+    except (FileNotFoundError, ValueError):
+        raise McexamError("parser.no_file", name=name) from None
+    except OSError as error:
+        raise McexamError("parser.unreadable_file", name=name, reason=error.strerror) from None
+    check_size(len(data), name, limit)
+    return data
+
+
+def read_source(path: str | PathLike[str], limit: int) -> Source:
+    return decode(read_bytes(path, limit), fspath(path))
+
+
+def decode(data: bytes, name: str) -> Source:
+    """The text in UTF-8, UTF-16 or Windows-1252 bytes."""
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if text is None:
+        raise McexamError("parser.binary", name=name)
+    return source_of(str(text), name)
+
+
+def source_of(text: str, name: str) -> Source:
+    """The text with `\\n` line ends. An empty or binary one is refused."""
+    if "\0" in text:
+        raise McexamError("parser.binary", name=name)
+    text = text.removeprefix("\ufeff")
+    if not text or text.isspace():
+        raise McexamError("parser.empty", name=name)
+    for line_end in _LINE_ENDS:
+        text = text.replace(line_end, "\n")
+    return Source(name, text)
+
+
+def check_size(size: int, name: str, limit: int) -> None:
+    if size > limit:
+        raise McexamError("parser.too_big", name=name, megabytes=limit / 1_000_000)
+
+
+def suffix(name: str) -> str:
+    return name.rpartition(".")[2].lower()
+
+
+def is_workbook(data: bytes, name: str) -> bool:
+    return bool(data) and (suffix(name) == "xlsx" or data.startswith(b"PK\3\4"))

@@ -1,0 +1,51 @@
+"""Clear away Markdown, LaTeX and typography, leaving every character where it was."""
+
+import re
+from unicodedata import category, normalize
+
+_LOOK_ALIKES = {
+    **dict.fromkeys("–—‒―", "−"),
+    **dict.fromkeys("‐‑", "-"),
+    **dict.fromkeys("⟶➔➜➝➞⇾↦🡪\uf0e0", "→"),
+    **dict.fromkeys("“”", '"'),
+    **dict(zip("⟨⟩∣⁄ɣɛ∶", "()|/γε:", strict=True)),
+}
+_COMMANDS = {
+    **dict.fromkeys(("to", "rightarrow", "longrightarrow", "mapsto"), "→"),
+    **dict.fromkeys(("dots", "ldots", "cdots"), "…"),
+    **dict.fromkeys(("epsilon", "varepsilon"), "ε"),
+    **dict.fromkeys(("mid", "vert"), "|"),
+    **dict.fromkeys(("quad", "qquad", "left", "right", "big", "Big", "displaystyle"), ""),
+    **dict.fromkeys(("noindent", "newline", "hline", "toprule", "midrule", "bottomrule"), ""),
+    **dict.fromkeys("()[],;:! \\", ""),
+    **{"gamma": "γ", "alpha": "α", "pi": "π", "rho": "ρ", "tau": "τ", "times": "×", "item": "•"},
+    **{"langle": "(", "rangle": ")", "{": "{", "}": "}", "%": "%", "|": "|", "Rightarrow": "⇒"},
+}
+_STYLED = r"\\(?:text(?:bf|it|rm|tt|sf)?|math(?:rm|bf|it|sf|tt|cal)|emph|mbox|hat)\{([^{}]*+)\}"
+_ENVIRONMENT = r"\\begin\{(?:tabular|array)\}\{[^{}]*+\}|\\(?:begin|end)\{[a-z*]++\}"
+
+
+def cleared(line: str) -> str:
+    """The line in plain symbols, at the same length. Every arrow's head becomes `→`."""
+    if not line.isascii():
+        line = re.sub(r"[^\0-\xff→−]|[\xa0\xad]", _plain_character, line).replace("−>", "→ ")
+    line = line.replace("->", "→ ").replace("$", " ").replace("**", "  ").replace("`", " ")
+    return _without_latex(line) if "\\" in line else line
+
+
+def _plain_character(match: re.Match[str]) -> str:
+    character = match[0]
+    if category(character) in ("Zs", "Cf"):
+        return " "
+    if character >= "\uff00" or character == "ϵ":  # full-width forms, and an equation's italics
+        character = normalize("NFKC", character)[0]
+    return _LOOK_ALIKES.get(character, character)
+
+
+def _without_latex(line: str) -> str:
+    if "_" in line:
+        subscript = rf"_(?:\{{{_STYLED}\}}|{_STYLED})"
+        line = re.sub(subscript, lambda m: f"_{{{m[1] or m[2]}}}".ljust(len(m[0])), line)
+    line = re.sub(rf"{_STYLED}|{_ENVIRONMENT}|[&~]", lambda m: (m[1] or "").rjust(len(m[0])), line)
+    command = r"\\(?!xrightarrow)([a-zA-Z]++|.)"
+    return re.sub(command, lambda m: _COMMANDS.get(m[1], m[0]).rjust(len(m[0])), line)

@@ -1,0 +1,205 @@
+"""An exercise file, line by line: each is an episode, a setting, a question or prose."""
+
+import re
+
+from mcexam.model.episode import Episode, Summary
+from mcexam.model.errors import McexamError, Source
+from mcexam.model.exercise import Exercise
+from mcexam.model.limits import MAX_QUESTIONS, MAX_STEPS
+from mcexam.model.question import Question
+from mcexam.parser import lines
+from mcexam.parser.episodes import ends_with_arrow, read_episode
+from mcexam.parser.markup import cleared
+from mcexam.parser.prose import Prose
+from mcexam.parser.questions import read_question
+from mcexam.parser.settings import Settings, assignments
+from mcexam.parser.tokens import Text
+
+_ASK = ("ask", "domanda", "question")
+_TITLE = ("title", "titolo")
+_LONGEST_RULE = 200
+
+
+class Reader:
+    """Takes lines in order. An episode is held back until no further line can continue it."""
+
+    def __init__(self) -> None:
+        self.episodes: list[Episode | Summary] = []
+        self.settings = Settings()
+        self.questions: list[Question] = []
+        self.prose = Prose()
+        self._steps = 0
+        self._notations: set[str] = set()
+        self._held: list[Text] = []
+        self._labelled = False
+        self._bare_label: Text | None = None
+        self._numbers: Text | None = None
+        self._lone_step: Text | None = None
+
+    def read(self, source: Source) -> None:
+        text, start = source.text, 0
+        while start < len(text):
+            end = text.find("\n", start)
+            end = len(text) if end < 0 else end
+            line = Text(text[start:end], source, start)
+            if lines.may_open_table(line.text) and (table_end := self._table(line)):
+                end = table_end
+            else:
+                self.line(line)
+            start = end + 1
+
+    def _table(self, first: Text) -> int | None:
+        from mcexam.parser.grids import read_embedded
+
+        return read_embedded(self, first)
+
+    def line(self, typed: Text) -> None:
+        line = Text(cleared(typed.text), typed.source, typed.offset)
+        opening = re.match(lines.OPENING, line.text)
+        assert opening  # all of it is optional
+        bullet, label = opening.groups()
+        comment = line.text.find("#", opening.end())
+        body = line.part(opening.end(), comment if comment >= 0 else None)
+        if label:
+            self._open_episode(body, labelled=True, label=line.part(0))
+        elif not body.text:
+            if comment >= 0:
+                self.prose.heading(line.part(comment))
+        elif not bullet and self._continues(body):
+            self._held.append(body)
+        elif lines.is_chain(body.text):
+            self._open_episode(body, bool(bullet))
+        elif not self._statement(body, bool(bullet)):
+            self._sentence(typed, line.part(opening.end()))
+
+    def add(self, episode: Episode | Summary, times: int = 1) -> None:
+        self._steps += len(episode) * times
+        if self._steps > MAX_STEPS:
+            raise McexamError("model.too_many_steps", episode.where(), limit=MAX_STEPS)
+        self.episodes += [episode] * times
+
+    def start_table(self) -> None:
+        self._bare_label = None  # it was the table's caption
+        self._close_episode()
+
+    def exercise(self) -> Exercise:
+        self._close_episode()
+        if self._numbers:
+            raise McexamError("parser.stray_numbers", self._numbers.span)
+        if self._lone_step and "long list" not in self._notations:
+            raise McexamError("parser.lone_step", self._lone_step.span, text=self._lone_step.typed)
+        mentions = self.prose.settle(self.settings, has_episodes=bool(self.episodes))
+        exercise = Exercise(
+            self.episodes,
+            **self.settings.fields(),
+            questions=self.questions,
+            title=self.prose.title,
+            prose=self.prose.paragraphs,
+            mentions=mentions,
+            origins=self.settings.origins,
+            tuples="tuples" in self._notations and "arrows" not in self._notations,
+        )
+        _refuse_placeholders(exercise)
+        return exercise
+
+    def _continues(self, body: Text) -> bool:
+        if self._held and ends_with_arrow(self._held[-1].text):
+            return lines.is_chain(body.text) or lines.assigned_key(body.text) is None
+        if not lines.starts_with_arrow(body.text):
+            return False
+        if not self._held:
+            raise McexamError("parser.nothing_to_continue", body.span)
+        return True
+
+    def _open_episode(self, body: Text, labelled: bool, label: Text | None = None) -> None:
+        if self._bare_label and not label:
+            self._bare_label, labelled = None, True
+        self._close_episode()
+        self.prose.data_began = True
+        if body.text:
+            self._held, self._labelled = [body], labelled
+        else:
+            self._bare_label = label
+
+    def _close_episode(self) -> None:
+        if self._bare_label:
+            raise McexamError("parser.episode_in_words", self._bare_label.span)
+        if not self._held:
+            return
+        held, self._held = self._held, []
+        if ends_with_arrow(held[-1].text):
+            raise McexamError("parser.dangling_arrow", held[-1].part(len(held[-1].text) - 1).span)
+        body = _joined(held) if len(held) > 1 else held[0]
+        episode, times, notation = read_episode(body, self._labelled)
+        if notation == "list" and len(episode) > 1:
+            notation = "long list"
+        elif notation == "list" and not self._labelled:
+            self._lone_step = self._lone_step or body
+        self._notations.add(notation)
+        self.add(episode, times)
+
+    def _statement(self, body: Text, labelled: bool) -> bool:
+        """Read the line if it is a question, a setting, a summary or a list."""
+        word = body.text.replace(":", "=", 1).partition("=")[0]
+        keyword = word.strip().lower() if word != body.text else None
+        if keyword in _ASK:
+            self._close_episode()
+            self._ask(body.part(len(word) + 1))
+        elif keyword in _TITLE:
+            self.prose.set_title(body.part(len(word) + 1))
+        elif lines.assigned_key(body.text):
+            self._assign(body, labelled)
+        elif lines.is_list(body.text):
+            self._open_episode(body, labelled)
+        elif lines.only_numbers(body.text) and (self._held or not body.text[0].isdigit()):
+            self._numbers = self._numbers or body  # rewards torn off their arrows, most likely
+        else:
+            return False
+        return True
+
+    def _ask(self, text: Text) -> None:
+        if len(self.questions) == MAX_QUESTIONS:
+            raise McexamError("model.too_many_questions", text.span, limit=MAX_QUESTIONS)
+        self.questions.append(read_question(text))
+
+    def _assign(self, body: Text, labelled: bool) -> None:
+        pairs = assignments(body)
+        if any(key.text.lower().rstrip("_{}0123456789") in ("g", "return") for key, _ in pairs):
+            self._open_episode(body, labelled)
+            return
+        self._close_episode()
+        for key, value in pairs:
+            self.settings.assign(key, value)
+
+    def _sentence(self, typed: Text, line: Text) -> None:
+        if len(line.text) <= _LONGEST_RULE and not line.text.strip("-−=_*~ "):
+            return
+        if not typed.text.lstrip().startswith("```"):
+            self._close_episode()
+            self.prose.add(typed.text.strip(), line)
+
+
+def _joined(held: list[Text]) -> Text:
+    """An episode's lines as one, with blanks for whatever lies between them."""
+    parts, end, arrow_is_open = [], held[0].offset, False
+    for line in held:
+        text = line.text
+        if arrow_is_open and text.lstrip("-−").startswith("→"):  # the arrow is on both lines
+            text = text.partition("→")[2].rjust(len(text))
+        parts.append(" " * (line.offset - end) + text)
+        end, arrow_is_open = line.offset + len(text), line.text.endswith("→")
+    return held[0]._replace(text="".join(parts))
+
+
+def _refuse_placeholders(exercise: Exercise) -> None:
+    """`V(s) = 1` beside episodes that never meet a state `s` was meant for every state."""
+    if not exercise.episodes or "s" in exercise.states:
+        return
+    for setting, subject in _PLACEHOLDERS:
+        where = exercise.origins.get((setting, subject))
+        if where and not any("s" in episode.states for episode in exercise.chains):
+            if exercise.start != "s":
+                raise McexamError("parser.placeholder", where, setting=setting)
+
+
+_PLACEHOLDERS = (("V", "s"), ("N", "s"), *((name, ("s", "a")) for name in ("Q", "N", "pi", "b")))

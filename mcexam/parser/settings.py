@@ -1,0 +1,181 @@
+"""Setting lines: `gamma = 0,5; V(A) = 1; pi(up|A) = 0,8`."""
+
+import re
+from collections.abc import Hashable
+from fractions import Fraction
+from typing import Any
+
+from mcexam.model.errors import McexamError, Span, near_miss
+from mcexam.model.names import Subject
+from mcexam.model.settings import GLIE, PARAMETERS, Parameter, Policy, Values, parameter
+from mcexam.parser.keys import quantity_of, subject_of
+from mcexam.parser.tokens import Text, name, one_number, separated
+
+_SPELLINGS = {
+    "gamma": "γ, sconto, discount, fattore di sconto, discount factor, discount rate",
+    "alpha": "α, alfa, learning rate, step size, tasso di apprendimento",
+    "epsilon": "ε, eps",
+    "states": "stati",
+    "terminal": "terminali, terminale, terminals, stato terminale, stati terminali, "
+    "terminal state, terminal states",
+    "actions": "azioni",
+    "start": "inizio, partenza, stato iniziale, start state, initial state",
+    "pi": "π, target, target policy, policy target",
+    "b": "behavior, behaviour, behavior policy, behaviour policy, policy behavior",
+}
+KEYWORDS = {word: key for key, words in _SPELLINGS.items() for word in (key, *words.split(", "))}
+TABLES = ("V", "Q", "N")
+POLICIES = ("pi", "b")
+_WHOLE_POLICIES = {
+    **dict.fromkeys(("uniform", "uniforme"), "uniform"),
+    **dict.fromkeys(("epsilon-greedy", "ε-greedy", "eps-greedy"), "epsilon-greedy"),
+    "greedy": "greedy",
+}
+# The word before `=` or `:`, with its brackets, where it opens another assignment on a line.
+_NEXT_KEY = r"(?<=[\s,=])[^\s,=:()]++(?:\s*+\((?:[^()]|\([^()]*+\))*+\))?\s*+[=:]"
+
+
+def setting_named(head: str) -> str | None:
+    """The setting that the words before the brackets, or before `=`, stand for."""
+    spelling = " ".join(head.lower().replace("_", " ").replace("-", " ").split())
+    if spelling in KEYWORDS:
+        return KEYWORDS[spelling]
+    quantity = quantity_of(head) if len(spelling) < 16 else None
+    return quantity if quantity in (*TABLES, *POLICIES) else None
+
+
+def assignments(line: Text) -> list[tuple[Text, Text]]:
+    """Each key and its value. `;` parts them; so does a new key; `V(A) = V(B) = 0` sets both."""
+    pairs: list[tuple[Text, Text]] = []
+    for clause in line.split(r";(?![^();]*+\))") if ";" in line.text else [line]:
+        if not clause.text:
+            continue
+        if not (sign := re.search(":=|[=:]", clause.text)):
+            raise McexamError("parser.no_assignment", clause.span, text=clause.typed)
+        keys, start = [clause.part(0, sign.start())], sign.end()
+        more = "=" in clause.text[start:] or ":" in clause.text[start:]
+        for key in re.compile(_NEXT_KEY).finditer(clause.text, start) if more else ():
+            if (value := _unpunctuated(clause.part(start, key.start()))).text:
+                pairs += [(waiting, value) for waiting in keys]
+                keys = []
+            keys.append(clause.part(key.start(), key.end() - 1))
+            start = key.end()
+        pairs += [(waiting, _unpunctuated(clause.part(start))) for waiting in keys]
+    return pairs
+
+
+def _unpunctuated(value: Text) -> Text:
+    text = value.text.removesuffix(",") if value.text.endswith("..") else value.text.rstrip(",.")
+    *before, last = text.rsplit(None, 1) or [""]
+    if last in ("e", "and") and before and before[0][-1].isdigit():
+        text = before[0]
+    return value.part(0, len(text))
+
+
+class Settings:
+    """The settings read so far, under the keys that `Exercise.origins` uses."""
+
+    def __init__(self) -> None:
+        self.values: dict[Hashable, Any] = {}
+        self.origins: dict[Hashable, Span] = {}
+
+    def read(self, line: Text) -> None:
+        for key, value in assignments(line):
+            self.assign(key, value)
+
+    def assign(self, key: Text, value: Text) -> None:
+        setting, subject = key.read(read_key)
+        if not value.text:
+            raise McexamError("parser.no_value", key.span, key=key.typed)
+        if setting in POLICIES and isinstance(subject, str):
+            subject, read = (subject, value.read(_action)), Fraction(1)
+        else:
+            read = value.read(lambda text: _value(setting, subject, text))
+        where = key.span._replace(length=value.offset + len(value.text) - key.offset)
+        self.set(setting if subject is None else (setting, subject), read, where, key.typed)
+        if setting in POLICIES and subject:
+            self.origins[setting, subject[0]] = where
+
+    def set(self, key: Hashable, value: object, where: Span, typed: str) -> None:
+        if self.values.setdefault(key, value) != value:
+            raise McexamError("parser.two_values", where, key=typed, line=self.origins[key].line)
+        self.origins.setdefault(key, where)
+
+    def fields(self) -> dict[str, Any]:
+        """The settings as arguments of `Exercise`."""
+        fields = {key: value for key, value in self.values.items() if isinstance(key, str)}
+        entries: dict[str, dict[Any, Any]] = {}
+        for key, value in self.values.items():
+            if isinstance(key, tuple):
+                entries.setdefault(key[0], {})[key[1]] = value
+        if "actions" in entries:
+            fields["state_actions"] = entries["actions"]
+        for setting in {*fields, *entries}.intersection(TABLES):
+            fields[setting] = Values(entries.get(setting, {}), fields.get(setting))
+        for setting in {*fields, *entries}.intersection(POLICIES):
+            table: dict[str, dict[str, Fraction]] = {}
+            for (state, action), probability in entries.get(setting, {}).items():
+                table.setdefault(state, {})[action] = probability
+            fields[setting] = Policy(table, fields.get(setting))
+        return fields
+
+
+def read_key(text: str) -> tuple[str, Subject | None]:
+    head, bracket, inside = text.partition("(")
+    setting = setting_named(head)
+    if setting is None and (words := text.replace("(", " ").replace(")", " ").split()):
+        setting = setting_named(words[-1])  # `Sia γ`, `fattore di sconto (γ)`
+        if setting in PARAMETERS and all(word.isalpha() for word in words):
+            return setting, None
+        setting = None
+    if setting is None:
+        hint = near_miss(head.strip(), (*KEYWORDS, *TABLES, "ask", "domanda"))
+        raise McexamError("parser.unknown_setting", key=text, hint=hint)
+    if not bracket or setting_named(inside.removesuffix(")")) == setting in PARAMETERS:
+        return setting, None
+    if setting not in (*TABLES, *POLICIES, "actions") or not inside.endswith(")"):
+        raise McexamError("parser.unknown_setting", key=text, hint=near_miss(setting, [setting]))
+    return setting, subject_of(setting, inside[:-1])
+
+
+def _value(setting: str, subject: Subject | None, text: str) -> object:
+    if setting in PARAMETERS:
+        return read_parameter(setting, text)
+    if setting == "start":
+        return name(text)
+    if setting in ("states", "terminal", "actions"):
+        return _names(setting, text)
+    if setting in POLICIES and subject is None and text[0].isalpha():
+        return _whole_policy(setting, text)
+    return one_number(text)
+
+
+def read_parameter(setting: str, text: str) -> Parameter:
+    if text.replace(" ", "") in (GLIE, r"\frac{1}{k}"):
+        return parameter(setting, GLIE)
+    return parameter(setting, text if text.isalpha() or "/K" in text else one_number(text))
+
+
+def _names(setting: str, text: str) -> tuple[str, ...]:
+    if text[0] + text[-1] in ("{}", "[]"):
+        text = text[1:-1]
+    items = separated(text)
+    if setting == "actions" and len(items) == 1 and text.strip().isdecimal():
+        raise McexamError("parser.count_of_actions", text=text)
+    try:
+        return tuple(dict.fromkeys(map(name, items)))
+    except McexamError:
+        raise McexamError("parser.not_a_list", text=text, setting=setting) from None
+
+
+def _whole_policy(setting: str, text: str) -> str:
+    if rule := _WHOLE_POLICIES.get(re.sub(r"[\s_−-]+", "-", text.lower())):
+        return rule
+    hint = near_miss(text, _WHOLE_POLICIES)
+    raise McexamError("parser.unknown_policy", text=text, policy=setting, hint=hint)
+
+
+def _action(text: str) -> str:
+    if re.match(r"[0-9]*+[.,/]", text):
+        raise McexamError("parser.probability_for_action", text=text)
+    return name(text)

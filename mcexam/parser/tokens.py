@@ -1,0 +1,120 @@
+"""What every notation is made of: stretches of text, names and numbers.
+
+Patterns in this package are plain strings, which `re` compiles and keeps on first use.
+"""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from mcexam.model.errors import McexamError, Source, Span
+from mcexam.model.names import name_of
+from mcexam.model.numbers import read_number
+
+Read = TypeVar("Read")
+
+# A log repeats a few tokens many times over, so each is read once.
+remembered = lru_cache(maxsize=1 << 16)
+
+QUOTED = r""""[^"]*+"|'[^']*+'"""
+# Finds where a name ends; `name` says whether it is one.
+NAME = rf"""(?:{QUOTED}|\([^()]*+\)|[-−]?\w(?:[\w'′’*.{{}}\u0300-\u036f]|-(?=[^\W\d]))*+)"""
+_WORD = r"\w(?:[\w\u0300-\u036f]|(?<=_)\{\w++\}|-(?=[^\W\d]))*+['′’*]*+"
+_PLAIN_NAME = rf"[-−]?[0-9]++(?:\.[0-9]++)?|{_WORD}"
+
+
+class Text(NamedTuple):
+    """A stretch of a source. Clearing its markup keeps its length, and so every position."""
+
+    text: str
+    source: Source
+    offset: int = 0
+
+    def part(self, start: int, end: int | None = None) -> "Text":
+        """A slice, without the blanks around it."""
+        piece = self.text[start:end]
+        trimmed = piece.lstrip()
+        return Text(trimmed.rstrip(), self.source, self.offset + start + len(piece) - len(trimmed))
+
+    def group(self, match: re.Match[str], group: int = 0) -> "Text":
+        return self.part(*match.span(group))
+
+    def split(self, separator: str) -> list["Text"]:
+        """The parts between the matches of a pattern."""
+        parts, start = [], 0
+        for match in re.finditer(separator, self.text):
+            parts.append(self.part(start, match.start()))
+            start = match.end()
+        return [*parts, self.part(start)]
+
+    def read(self, reader: Callable[[str], Read]) -> Read:
+        """What `reader` makes of this text; its error points here."""
+        try:
+            return reader(self.text)
+        except McexamError as error:
+            raise error.at(self.span) from None
+
+    @property
+    def span(self) -> Span:
+        return Span(self.source, min(self.offset, len(self.source.text)), len(self.text))
+
+    @property
+    def typed(self) -> str:
+        """The text as the user wrote it, markup included."""
+        return self.source.text[self.offset : self.offset + len(self.text)]
+
+
+@remembered
+def name(token: str) -> str:
+    """A word, a number, coordinates such as `(1,2)`, or anything in quotes."""
+    token = token.strip()
+    if token.isalnum():
+        return name_of(token)
+    if re.fullmatch(QUOTED, token):
+        return name_of(token[1:-1])
+    if token.startswith("(") and token.endswith(")") and "," in token:
+        return name_of([_plain_name(part.strip(), token) for part in token[1:-1].split(",")])
+    return _plain_name(token, token)
+
+
+def _plain_name(part: str, token: str) -> str:
+    if not re.fullmatch(_PLAIN_NAME, part):
+        raise McexamError("parser.not_a_name" if token else "parser.no_name", text=token)
+    return name_of(part.replace("−", "-").replace("′", "'").replace("’", "'"))
+
+
+@remembered
+def number(token: str) -> Fraction:
+    """A number, perhaps in brackets or set off from its sign, as in `(−2)` and `− 2`."""
+    token = token.strip()
+    if token.startswith("(") and token.endswith(")"):
+        token = token[1:-1].strip()
+    if token.startswith(("-", "−", "+")):
+        token = token[0] + token[1:].lstrip()
+    return read_number(token)
+
+
+def one_number(token: str) -> Fraction:
+    """A number where no list can stand, so that a PDF's `0, 5` is a half."""
+    whole, _, decimals = token.partition(", ")
+    return number(f"{whole},{decimals}" if decimals.isdigit() else token)
+
+
+def attempt(reader: Callable[[str], Read], token: str) -> Read | None:
+    """What `reader` makes of the token, or None where it is something else."""
+    try:
+        return reader(token)
+    except McexamError:
+        return None
+
+
+def separated(text: str, separators: str = ",") -> list[str]:
+    """The items of a list. A separator inside brackets or quotes belongs to its item."""
+    if not any(mark in text for mark in "({\"'"):
+        for other in separators[1:]:
+            text = text.replace(other, separators[0])
+        return text.split(separators[0])
+    item = rf"(?:(?<!\w)(?:{QUOTED})|\([^()]*+\)|\{{,\}}|[^{separators}])*+"
+    return re.findall(rf"({item})[{separators}]", text + separators[0])

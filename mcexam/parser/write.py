@@ -1,0 +1,187 @@
+"""An exercise as a file that reads back the same."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import groupby
+
+from mcexam.model.episode import Episode, Summary
+from mcexam.model.errors import McexamError, Source
+from mcexam.model.exercise import Exercise
+from mcexam.model.language import DEFAULT_LANGUAGE, catalogue
+from mcexam.model.names import Subject, spell_key
+from mcexam.model.numbers import Numeral, lowest_terms
+from mcexam.model.question import Question
+from mcexam.model.settings import PARAMETERS, Policy, Values
+from mcexam.parser.markup import cleared
+from mcexam.parser.reader import Reader
+from mcexam.parser.settings import POLICIES, TABLES
+from mcexam.parser.tokens import attempt, name, remembered
+
+# A run of equal episodes longer than this is written once, with its count.
+_LONGEST_RUN = 5
+
+
+def write(exercise: Exercise, lang: str = DEFAULT_LANGUAGE) -> str:
+    """The exercise's file, with the keywords and the decimal mark of `lang`."""
+    writer = _Writer(lang)
+    blocks = (
+        writer.statement(exercise),
+        writer.settings(exercise),
+        writer.episodes(exercise),
+        map(writer.question, exercise.questions),
+    )
+    return "\n\n".join(filter(None, map("\n".join, blocks))) + "\n"
+
+
+class _Writer:
+    def __init__(self, lang: str) -> None:
+        self._catalogue = catalogue(lang)
+        self._mark = self._catalogue.decimal_mark
+
+    def word(self, keyword: str) -> str:
+        key = f"parser.words.{keyword}"
+        return self._catalogue.wording(key) if key in self._catalogue else keyword
+
+    def number(self, value: Fraction) -> str:
+        return _number(value.numerator, value.denominator, self._mark)
+
+    def value(self, value: Fraction | str) -> str:
+        return self.word(value) if isinstance(value, str) else self.number(value)
+
+    def statement(self, exercise: Exercise) -> Iterator[str]:
+        prose = [line.strip() for text in exercise.prose for line in text.splitlines()]
+        title = " ".join((exercise.title or "").splitlines()).strip()
+        if title and _as_prose(title) == "title":
+            yield title
+        elif title or (prose and _as_prose(prose[0]) == "title"):
+            yield f"{self.word('title')}: {title}".rstrip()
+        for line in filter(None, prose):
+            yield line if _as_prose(line) else f"# {line}"
+
+    def settings(self, exercise: Exercise) -> Iterator[str]:
+        for setting in PARAMETERS:
+            if (value := getattr(exercise, setting)) is not None:
+                yield f"{setting} = {self.value(value)}"
+        for setting in ("states", "terminal", "actions"):
+            if names := getattr(exercise, setting):
+                yield f"{self.word(setting)} = {_list(names)}"
+        for state, actions in exercise.state_actions.items():
+            yield f"{_key(self.word('actions'), state)} = {_list(actions)}"
+        if exercise.start != "s0":
+            yield f"{self.word('start')} = {_name(exercise.start)}"
+        for setting in (*TABLES, *POLICIES):
+            yield from self._table(setting, getattr(exercise, setting))
+
+    def _table(self, setting: str, table: Values | Policy | None) -> Iterator[str]:
+        if table is None:
+            return
+        if table[1] is not None:
+            yield f"{setting} = {self.value(table[1])}"
+        if isinstance(table, Values):
+            for subject, value in table.entries.items():
+                yield f"{_key(setting, subject)} = {self.number(value)}"
+            return
+        for state, row in table.table.items():
+            if list(row.values()) == [1]:
+                yield f"{_key(setting, state)} = {_name(*row)}"
+            else:
+                yield "; ".join(f"{_key(setting, (state, a))} = {self.number(row[a])}" for a in row)
+
+    def episodes(self, exercise: Exercise) -> Iterator[str]:
+        label, position = self.word("episode"), 1
+        chain = self._tuples if exercise.tuples else self._arrows
+        for episode, run in groupby(exercise.episodes):
+            text = self._summary(episode) if isinstance(episode, Summary) else chain(episode)
+            text += " ..." if isinstance(episode, Episode) and episode.cut else ""
+            times = sum(1 for _ in run)
+            if times > _LONGEST_RUN:
+                yield f"{label} {position}: {text} x{times}"
+            else:
+                yield from (f"{label} {position + copy}: {text}" for copy in range(times))
+            position += times
+
+    def _arrows(self, episode: Episode) -> str:
+        labels = list(map(self.number, episode.rewards))
+        if episode.actions:
+            labels = [f"{_name(a)}:{r}" for a, r in zip(episode.actions, labels, strict=True)]
+        else:
+            labels = [f"({reward})" if reward[0] == "-" else reward for reward in labels]
+        *states, last = map(_name, episode.states)
+        return "".join([f"{s} -{label}-> " for s, label in zip(states, labels, strict=True)]) + last
+
+    def _tuples(self, episode: Episode) -> str:
+        *states, last = map(_name, episode.states)
+        actions = [map(_name, episode.actions)] if episode.actions else []
+        steps = zip(states, *actions, map(self.number, episode.rewards), strict=True)
+        return "".join([f"({', '.join(step)}) → " for step in steps]) + f"({last})"
+
+    def _summary(self, summary: Summary) -> str:
+        rho = () if summary.rho is None else (summary.rho,)
+        fields = {"G": (summary.G,), "pi": summary.pi, "b": summary.b, "rho": rho}
+        return "; ".join(
+            f"{key} = {' '.join(map(self.number, values))}"
+            for key, values in fields.items()
+            if values
+        )
+
+    def question(self, question: Question) -> str:
+        quantity = "N" if question.topic == "visits" else question.topic
+        topics = [_key(quantity, subject) for subject in question.subjects] or [question.topic]
+        overrides = [
+            f"{setting}={self.value(value[1] if isinstance(value, tuple) else value)}"
+            for setting, value in question.overrides.items()
+        ]
+        words = (*topics, question.statement, *question.words, *overrides)
+        return f"{self.word('ask')}: {' '.join(filter(None, words))}"
+
+
+@remembered
+def _number(top: int, bottom: int, decimal_mark: str) -> str:
+    value = Fraction(top, bottom)
+    numeral = Numeral.of(value)
+    if not numeral.rounded:
+        return numeral.typed(decimal_mark)
+    places = next((n for n in range(bottom.bit_length()) if 10**n % bottom == 0), None)
+    if places is None:
+        return lowest_terms(value)
+    digits = str(abs(top) * 10**places // bottom).rjust(places + 1, "0")
+    point = len(digits) - places
+    return "-" * (top < 0) + f"{digits[:point]}{decimal_mark}{digits[point:]}".rstrip(decimal_mark)
+
+
+@remembered
+def _name(text: str) -> str:
+    """The name, in quotes unless it reads as itself and as nothing else."""
+    if cleared(text) != text or any(mark in text for mark in '"#;=:|\\→'):
+        raise McexamError("parser.unwritable_name", name=text)
+    return text if attempt(name, text) == text and "." not in text else f'"{text}"'
+
+
+def _list(names: tuple[str, ...]) -> str:
+    return (
+        f'"{names[0]}"'
+        if len(names) == 1 and names[0].isdecimal()
+        else ", ".join(map(_name, names))
+    )
+
+
+def _key(quantity: str, subject: Subject) -> str:
+    names = _name(subject) if isinstance(subject, str) else tuple(map(_name, subject))
+    return spell_key(quantity, names, None, None)
+
+
+@remembered
+def _as_prose(line: str) -> str | None:
+    """What a file's first line would be read as: `title`, `prose`, or None for data."""
+    reader = Reader()
+    try:
+        reader.read(Source("", line))
+    except McexamError:
+        return None
+    return (
+        "title"
+        if reader.prose.title == line
+        else "prose"
+        if reader.prose.paragraphs or reader.prose.title
+        else None
+    )
