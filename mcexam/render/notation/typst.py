@@ -39,7 +39,7 @@ def typst(math: Math, mark: str) -> str:
             return f"underline({typst(body, mark)})"
         case Fenced(opening, body, closing):
             left, right = (_atom(Atom("symbol", fence), mark) for fence in (opening, closing))
-            written = left + typst(body, mark) + right
+            written = f"{left}{typst(body, mark)} {right}"
             return f"lr({written})" if is_tall(body) else written
         case Arrow(_, above, below):
             under = f", b: {typst(below, mark)}" if below else ""
