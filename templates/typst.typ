@@ -6,6 +6,7 @@
 #set list(indent: 0.6em, spacing: 0.8em)
 #set enum(indent: 0.6em, spacing: 0.8em)
 #show math.equation: set text(weight: 400)
+#show heading: it => { show math.equation: math.bold; it }
 #show heading: set par(justify: false)
 #show heading: set block(above: 1.5em, below: 0.9em)
 #show heading.where(level: 1): set text(size: 15pt)
@@ -18,8 +19,9 @@
     .replace("{page}", str(page)).replace("{pages}", str(pages)))
 }
 <% endif %>
-#let mc-lines(..lines) = block(inset: (left: 1.5em), above: 1.1em, below: 1.1em, {
-  set par(justify: false, hanging-indent: 2em, leading: 1em, spacing: 1em)
+#let mc-lines(..lines) = block(inset: (left: 1.5em), above: 0.9em, below: 0.9em, {
+  set par(justify: false, hanging-indent: 2em, leading: 0.7em, spacing: 0.85em)
+  set text(top-edge: "bounds", bottom-edge: "bounds")
   for line in lines.pos() { par(line) }
 })
 #let mc-table(columns, header, ..cells) = align(center, block(above: 1.2em, below: 1.2em, breakable: cells.pos().len() > 12 * columns.len(), {

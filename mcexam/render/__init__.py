@@ -51,7 +51,9 @@ def plain(text: Text, catalogue: Catalogue) -> str:
 
 def stylesheet(catalogue: Catalogue) -> str:
     """The CSS that HTML fragments need. It touches nothing outside them."""
-    return _writer("html", catalogue).fill("html.css")
+    from mcexam.render.html import stylesheet
+
+    return stylesheet(catalogue)
 
 
 @lru_cache(maxsize=32)

@@ -147,6 +147,12 @@ def kind_of(math: Math | None) -> str:
     return math.kind if isinstance(math, Atom) else ""
 
 
+def starts_spaced(piece: Row) -> bool:
+    """Whether it starts with a sign that TeX and Typst would break a line at by themselves."""
+    first = piece.items[0]
+    return isinstance(first, Arrow) or kind_of(first) in ("operator", "relation")
+
+
 def _starts_term(item: Math) -> bool:
     spaced = isinstance(item, Atom) and item.kind in ("relation", "operator")
     return isinstance(item, Arrow) or (spaced and item[-1] not in ("·", "×", "|"))

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 from markupsafe import Markup
 
 from mcexam.explain.document import Chain, Math, Table, Text
-from mcexam.render.breaks import kind_of, packed, pieces, steps
-from mcexam.render.latex_text import escaped
+from mcexam.render.breaks import packed, pieces, starts_spaced, steps
+from mcexam.render.latex_text import BREAK, escaped
 from mcexam.render.notation.tex import Dialect, tex
 from mcexam.render.tables import GUTTER, fitted, length
 from mcexam.render.writer import ANGLE_DELIMITERS, Writer
@@ -57,18 +57,19 @@ class LatexWriter(Writer):
         written = [tex(parts[0], dialect)]
         for part in parts[1:]:
             spelt = tex(part, dialect)
-            if kind_of(part.items[0]) in ("operator", "relation"):
+            if starts_spaced(part):
                 written.append(spelt.removeprefix("{} "))
             else:
                 written.append(rf"\allowbreak {spelt}")
         return " ".join(written)
 
     def chain(self, chain: Chain) -> str:
-        return " \\allowbreak\n  ".join(map(self.formula, steps(chain)))
+        return "\n  ".join(map(self.formula, steps(chain)))
 
 
 def _word(text: str) -> str:
-    return rf"\text{{{escaped(text)}}}"
+    """A line cannot break inside one `\\text`."""
+    return BREAK.join(rf"\text{{{part}}}" for part in escaped(text).split(BREAK))
 
 
 WRITER = LatexWriter

@@ -6,6 +6,7 @@ from unicodedata import normalize
 
 from mcexam.render.notation.tex import COMMANDS
 
+BREAK = r"\allowbreak{}"
 _SPELLINGS = (
     {sign: rf"\ensuremath{{{command}}}" for sign, command in COMMANDS.items()}
     | {sign: f"\\{sign}" for sign in "&%#_${}"}
@@ -31,6 +32,7 @@ _SPELLINGS = (
         "[": "{[}",
         "]": "{]}",
         "*": "{*}",
+        "⁄": "/",
         "…": r"\dots{}",
         "·": r"\textperiodcentered{}",
     }
@@ -50,7 +52,7 @@ _LONG_WORD = re.compile(r"\S{21,}")
 def escaped(text: str) -> str:
     """A character that the fonts lack prints as its code, `[U+4E2D]`: nothing is dropped."""
     words = re.split(f"({_LONG_WORD.pattern})", normalize("NFC", text))
-    spelt = ((r"\allowbreak{}" * (at % 2)).join(map(_spelt, word)) for at, word in enumerate(words))
+    spelt = ((BREAK * (at % 2)).join(map(_spelt, word)) for at, word in enumerate(words))
     return _LIGATURE.sub(r"\1{}", "".join(spelt))
 
 
@@ -59,11 +61,11 @@ def _spelt(character: str) -> str:
         return _SPELLINGS[character]
     if character.isascii() or character in _NATIVE:
         return character
-    base, *accents = normalize("NFD", character)
+    base, *accents = list(normalize("NFD", character))
     if base in ascii_letters and all(accent in _ACCENTS for accent in accents):
         for accent in accents:
             base = f"\\{_ACCENTS[accent]}{{{base}}}"
         return base
     if (simpler := normalize("NFKC", character)) != character:
         return "".join(map(_spelt, simpler))
-    return rf"{{[}}U+{ord(character):04X}{{]}}\allowbreak{{}}"
+    return rf"{{[}}U+{ord(character):04X}{{]}}{BREAK}"

@@ -1,5 +1,6 @@
 """PDF, by compiling the Typst format. The same documents always give the same bytes."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from threading import Lock
@@ -12,6 +13,9 @@ from mcexam.render import render
 from mcexam.render.typst import TypstWriter
 from mcexam.render.writer import blame_own_template
 
+# The bundled fonts cover Latin, Greek, Cyrillic and symbols. Anything else could vanish from the
+# page with no warning, so its code is printed instead.
+_NO_GLYPH = re.compile("[^\0-\u052f\u1e00-\u23ff\u2500-\u25ff\u27c0-\u27ff\ufb00-\ufb04]")
 _COMPILING = Lock()  # a compiler takes one job at a time, and the web page has threads
 
 
@@ -19,7 +23,8 @@ def render_pdf(
     documents: Sequence[Document], catalogue: Catalogue, *, duplex: bool = False
 ) -> bytes:
     """With `duplex` each document starts on an odd page."""
-    source = render(documents, "typst", catalogue, duplex=duplex).encode()
+    written = render(documents, "typst", catalogue, duplex=duplex)
+    source = _NO_GLYPH.sub(lambda found: f"⟨U+{ord(found[0]):04X}⟩", written).encode()
     try:
         with _COMPILING:
             pdf = _compiler(str(catalogue.templates or TEMPLATES)).compile(source, timestamp=0)

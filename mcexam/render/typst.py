@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from mcexam.explain.document import Chain, Math, Row, Table
-from mcexam.render.breaks import kind_of, pieces, steps
+from mcexam.explain.maths import row
+from mcexam.render.breaks import pieces, starts_spaced, steps
 from mcexam.render.notation.typst import string, typst
 from mcexam.render.tables import GUTTER, fitted, length
 from mcexam.render.writer import ANGLE_DELIMITERS, Writer
@@ -13,6 +14,7 @@ from mcexam.render.writer import ANGLE_DELIMITERS, Writer
 _LINE = 80
 _SYNTAX = re.compile(r"""[\\#$*_`<>@\[\]~/+="'-]|\.(?=\.)|(?<=\d)\.|^\.""")
 _LONG_WORD = re.compile(r"\S{21,}")
+_NOTHING = Row(())  # keeps the space after a comma that ends a formula
 _BREAK = "\N{ZERO WIDTH SPACE}"
 
 
@@ -20,8 +22,8 @@ def tables(table: Table) -> list[tuple[Table, list[str]]]:
     """The table, in parts if it is too wide, with the width of each column."""
     found = []
     for part, widths in fitted(table, _LINE):
-        cells = (zip(row, widths, strict=False) for row in (part.header, *part.rows))
-        wraps = any(length(cell) > width for row in cells for cell, width in row)
+        cells = (zip(line, widths, strict=False) for line in (part.header, *part.rows))
+        wraps = any(length(cell) > width for line in cells for cell, width in line)
         found.append((part, [f"{width + GUTTER}fr" if wraps else "auto" for width in widths]))
     return found
 
@@ -45,7 +47,7 @@ class TypstWriter(Writer):
         return _BREAK.join(f"$display({stretch})$" for stretch in self._stretches(math))
 
     def chain(self, chain: Chain) -> str:
-        return " ".join(map(self.part, steps(chain)))
+        return self.maths(row(*steps(chain)))
 
     def string(self, text: str) -> str:
         return string(text)
@@ -55,7 +57,8 @@ class TypstWriter(Writer):
         first, *rest = pieces(math)
         stretches = [list(first.items)]
         for piece in rest:
-            if kind_of(piece.items[0]) not in ("operator", "relation"):
+            if not starts_spaced(piece):
+                stretches[-1].append(_NOTHING)
                 stretches.append([])
             stretches[-1] += piece.items
         return [typst(Row(tuple(items)), self.mark) for items in stretches]

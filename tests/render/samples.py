@@ -32,7 +32,8 @@ MARKUP = [
     r"$x$ $$y$$ \(z\) \[w\] \input{x} #panic() @ref <label> {{ 1 }} << 1 >>",
     "{1:NM:=2} {#1} {:MC:=a~b}",
 ]  # fmt: skip
-UNICODE = "γ Ω → ⇒ ≈ − s₁ x² «sì» “no” Łukasz Ștefan Nguyễn Þór ą ½ ﬁ 😀 中文 Жук \x1b[31m\x00\u202e\ud800"
+UNICODE = "γ Ω → ⇒ ≈ − s₁ x² «sì» “no” Łukasz Ștefan Nguyễn Þór ą ½ ﬁ 😀 中文 Жук"
+CONTROLS = "a\x1b[31m\x00b\n\nc\r\td\u202e\ud800"
 
 
 def chain(states, rewards, action=None, **options):
@@ -79,7 +80,7 @@ FORMULAS = [
             r"\rho_{t:T-1} = \prod_{k=t}^{T-1} \frac{\pi(A_k \mid S_k)}{b(A_k \mid S_k)}",
             r"V(s) \leftarrow V(s) + \frac{1}{N(s)} [G_t - V(s)]",
             r"\pi(s) \in \argmax_a Q(s, a), \max_{a'} Q^*(s', a') \ge V^\pi(s) > -\infty",
-            r"(\frac{1}{0.5})^3 \cdot \frac{1}{\frac{1}{3}} < \lvert A \rvert \cdot \{1, \dots, n\}",
+            r"(\frac{1}{0.5})^3 \cdot \frac{1}{\frac{1}{3}} < \lvert A \rvert \{1, \dots, n\}",
             r"\text{su}_1 + (a)_2 + \sum_i \gamma G_i + [x](y) \ne 1 - \epsilon",
             r"X \xrightarrow{r} Y \xrightarrow[r=-3]{a=1} Z",
         ],

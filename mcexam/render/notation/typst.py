@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from mcexam.explain.document import Arrow, Atom, Fenced, Frac, Math, Row, Script
 from mcexam.model.errors import printable
-from mcexam.render.breaks import UNDERLINE, is_tall
+from mcexam.render.breaks import UNDERLINE, is_tall, kind_of
 
 _SYMBOLS = {sign: f"\\{sign}" for sign in "()[]{}|,;/<>"} | {
     "·": "dot.op",
@@ -27,7 +27,9 @@ def typst(math: Math, mark: str) -> str:
         case Atom():
             return _atom(math, mark)
         case Row(items):
-            return " ".join(typst(item, mark) for item in items) or '""'
+            # Beside a string, a space in the source is a space on the page.
+            spelt = (typst(item, mark) + " " * (kind_of(item) != "sign") for item in items)
+            return "".join(spelt).rstrip() or '""'
         case Frac(top, bottom):
             return f"frac({typst(top, mark)}, {typst(bottom, mark)})"
         case Script(base, sub, sup):
@@ -39,11 +41,11 @@ def typst(math: Math, mark: str) -> str:
             return f"underline({typst(body, mark)})"
         case Fenced(opening, body, closing):
             left, right = (_atom(Atom("symbol", fence), mark) for fence in (opening, closing))
-            written = f"{left}{typst(body, mark)} {right}"
+            written = left + typst(body, mark) + " " * right[0].isalpha() + right
             return f"lr({written})" if is_tall(body) else written
         case Arrow(_, above, below):
             under = f", b: {typst(below, mark)}" if below else ""
-            return f"attach(stretch(->, size: #(100% + 0.8em)), t: {typst(above, mark)}{under})"
+            return f"attach(stretch(->, size: #(100% + 0.6em)), t: {typst(above, mark)}{under})"
 
 
 def string(text: str) -> str:
@@ -53,10 +55,10 @@ def string(text: str) -> str:
 def _atom(atom: Atom, mark: str) -> str:
     if atom in _BY_KIND:
         return _BY_KIND[atom]
-    if atom.kind == "number":  # a bare decimal comma would part a function's arguments
-        return atom.text if atom.text.isdigit() else f"#{string(atom.text.replace('.', mark))};"
-    if atom.kind == "word":
-        return f'class("normal", {string(atom.text)})'
+    if atom.kind == "word" or (atom.kind == "number" and not atom.text.isdigit()):
+        # A bare decimal comma would part a function's arguments, and a bare string gets spaces.
+        text = atom.text.replace(".", mark) if atom.kind == "number" else atom.text
+        return f'class("normal", {string(text)})'
     if atom.kind == "function":
         return f"op({string(atom.text)}, limits: #true)"
     return _SYMBOLS.get(atom.text, atom.text)

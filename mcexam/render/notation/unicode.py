@@ -33,7 +33,7 @@ def unicode(math: Math, mark: str) -> str:
 
 
 def _row(items: Sequence[Math], mark: str) -> str:
-    written = []
+    written: list[str] = []
     for left, item, right in zip((None, *items), items, (*items[1:], None), strict=False):
         text = unicode(item, mark)
         if isinstance(item, Frac) and not (_leaves_alone(left) and _leaves_alone(right)):
