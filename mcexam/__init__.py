@@ -1,0 +1,49 @@
+"""Solve, generate and mark exam exercises on Monte Carlo reinforcement learning.
+
+>>> import mcexam
+>>> exercise = mcexam.parse("gamma = 0,5\\nA -2-> B -0-> A -4-> terminale")
+>>> mcexam.solve(exercise)["V every-visit"]["V(A)"]
+Fraction(7, 2)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mcexam.model.episode import Episode as Episode
+    from mcexam.model.episode import Summary as Summary
+    from mcexam.model.errors import McexamError as McexamError
+    from mcexam.model.exercise import Exercise as Exercise
+    from mcexam.parser import load as load
+    from mcexam.parser import parse as parse
+    from mcexam.solution import Result as Result
+    from mcexam.solution import Solution as Solution
+    from mcexam.solution import solve as solve
+
+# Each name is imported when it is first used, so that a script pays only for what it calls.
+_HOMES = {
+    "Episode": "model.episode",
+    "Exercise": "model.exercise",
+    "McexamError": "model.errors",
+    "Result": "solution",
+    "Solution": "solution",
+    "Summary": "model.episode",
+    "generate": "generator",
+    "grade": "marking",
+    "load": "parser",
+    "load_exam": "exam",
+    "parse": "parser",
+    "simulate": "simulator",
+    "solve": "solution",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mcexam' has no attribute {name!r}")
+    return getattr(import_module(f"mcexam.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -61,6 +61,11 @@ def applied(function: Math, about: Subject) -> Math:
     return row(function, bracketed(name(about)) if isinstance(about, str) else subject(about))
 
 
+def conditional(function: Math, about: Subject) -> Math:
+    """The last name given the others: `π(up | A)`, `p(B | A, up)`."""
+    return row(function, bracketed(row(name(about[-1]), GIVEN, joined(map(name, about[:-1])))))
+
+
 def timed(quantity: str, t: int, episode: int | None = None) -> Math:
     """`G` with the time below and, where there are several episodes, the episode above."""
     above = None if episode is None else bracketed(integer(episode))
@@ -74,7 +79,7 @@ def key(of: Key) -> Math:
     if about is None:
         return symbol if of.t is None else timed(quantity, of.t, of.episode)
     if quantity in ("pi", "b", "p") and not isinstance(about, str):
-        return row(symbol, bracketed(row(name(about[-1]), GIVEN, joined(map(name, about[:-1])))))
+        return conditional(symbol, about)
     return applied(symbol, about)
 
 
@@ -193,10 +198,15 @@ def formula(rule: Callable[..., Any], *operands: Any) -> Term:
 
 
 def equation(
-    left: Math, *forms: Term, value: Number, relation: Math = EQUALS, approximate: bool = True
+    left: Math | Term,
+    *forms: Term,
+    value: Number,
+    relation: Math = EQUALS,
+    approximate: bool = True,
 ) -> Row:
     """`left = form = … = value`, leaving out any form that only repeats the one before it."""
-    items, previous = [left], Term(left)
+    previous = term(left)
+    items = [previous.math]
     for form in (*forms, term(value)):
         if form.math != previous.math:
             inexact = form.rounded or previous.rounded

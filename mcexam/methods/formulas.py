@@ -35,6 +35,13 @@ def mean(returns: Sequence[Number], divisor: Sequence[Number]) -> Number:
     return total(returns) / total(divisor)
 
 
+def continued_mean(
+    earlier: Number, estimate: Number, returns: Sequence[Number], divisor: Sequence[Number]
+) -> Number:
+    """The mean, where an estimate already stands for some earlier samples (§3.1)."""
+    return mean([weighted(earlier, estimate), *returns], divisor)
+
+
 def weighted_mean(
     weights: Sequence[Number], returns: Sequence[Number], divisor: Sequence[Number]
 ) -> Number:
@@ -47,8 +54,14 @@ def ratio(target: Number, behaviour: Number) -> Number:
     return target / behaviour
 
 
-def product(factors: Sequence[Number]) -> Number:
-    return reduce(mul, factors)
+def weight(target: Number, behaviour: Number, following: Number) -> Number:
+    """ρ from one step on: its ratio times the weight of the steps after it (§8.4)."""
+    return weighted(ratio(target, behaviour), following)
+
+
+def whole_weight(targets: Sequence[Number], behaviours: Sequence[Number]) -> Number:
+    """ρ of a whole episode, as the product of its ratios (§8.2)."""
+    return reduce(mul, map(ratio, targets, behaviours))
 
 
 def weighted(weight: Number, value: Number) -> Number:

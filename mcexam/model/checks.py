@@ -139,10 +139,8 @@ def _where_state(exercise: "Exercise", state: str) -> Span | None:
 
 
 def _where_pair(exercise: "Exercise", state: str, action: str) -> Span | None:
-    for episode in exercise.chains:
-        for t, taken in enumerate(episode.actions or ()):
-            if taken == action and episode.states[t] == state:
-                return episode.where(t)
+    if taken := exercise.where_taken(state, action):
+        return taken
     pair = (state, action)
     entries = (("Q", pair), ("N", pair), ("pi", pair), ("b", pair), ("pi", state), ("b", state))
     return next((exercise.origins[entry] for entry in entries if entry in exercise.origins), None)

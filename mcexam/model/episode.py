@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Self, TypeVar
 
 from mcexam.model.errors import McexamError, Span
-from mcexam.model.names import TERMINAL, name_of
+from mcexam.model.names import TERMINAL, Pair, name_of
 from mcexam.model.numbers import NumberLike, exact
 
 # Finds where state t of an episode was written. It is only called to report an error.
@@ -74,6 +74,11 @@ class Episode:
     def __len__(self) -> int:
         """T, the number of steps."""
         return len(self.rewards)
+
+    @property
+    def pairs(self) -> list[Pair]:
+        """Each step's state and action; none if the episode has no actions."""
+        return list(zip(self.states, self.actions or (), strict=False))
 
     def where(self, t: int = 0) -> Span | None:
         return self.locate(t) if self.locate else None

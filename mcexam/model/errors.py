@@ -69,6 +69,11 @@ class McexamError(Exception):
         self.where = self.where or where
         return self
 
+    def moved(self, where: Span | None) -> "McexamError":
+        """This error, placed at `where` if that is known."""
+        self.where = where or self.where
+        return self
+
     def message(self, lang: str = DEFAULT_LANGUAGE) -> str:
         return self._say("message", lang)
 

@@ -127,8 +127,7 @@ class Exercise:
     @cached_property
     def taken_pairs(self) -> tuple[Pair, ...]:
         """The (state, action) pairs that some episode takes, in order of appearance."""
-        visits = (zip(e.states, e.actions, strict=False) for e in self.chains if e.actions)
-        return tuple(dict.fromkeys(chain.from_iterable(visits)))
+        return tuple(dict.fromkeys(chain.from_iterable(e.pairs for e in self.chains if e.actions)))
 
     @cached_property
     def terminal_states(self) -> frozenset[str]:

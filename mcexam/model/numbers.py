@@ -2,7 +2,6 @@
 
 import re
 from fractions import Fraction
-from math import isfinite
 from numbers import Rational, Real
 from typing import Any, NamedTuple
 
@@ -92,7 +91,7 @@ class Numeral(NamedTuple):
     @classmethod
     def of(cls, value: Number) -> "Numeral":
         """A decimal where that is exact and no harder to read than the fraction."""
-        if isinstance(value, float):
+        if not isinstance(value, Rational):
             return cls._of_float(value)
         top, bottom = abs(int(value.numerator)), int(value.denominator)
         if max(top, bottom) > _READABLE:
@@ -111,9 +110,7 @@ class Numeral(NamedTuple):
         return cls(value < 0, _point(_half_up(abs(value) * 100), 2), rounded=True)
 
     @classmethod
-    def _of_float(cls, value: float) -> "Numeral":
-        if not isfinite(value):
-            return cls(value < 0, "∞", rounded=True)
+    def _of_float(cls, value: Number) -> "Numeral":
         if value.is_integer() and abs(value) <= _READABLE:
             return cls(value < 0, str(abs(int(value))))
         # Fifteen digits are all that a float keeps: 0.1 + 0.2 is shown as 0.3, not as rounded.

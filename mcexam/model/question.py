@@ -18,6 +18,14 @@ WORD_GROUPS = (
 )
 WORDS = tuple(word for group in WORD_GROUPS for word in group)
 _VISITS, _SAMPLING, _FIRST_ACTION, _UPDATES, _ORDER, _PER_STEP = WORD_GROUPS
+_CLASHES = (
+    _VISITS,
+    _SAMPLING,
+    _UPDATES,
+    _ORDER,
+    ("weighted", "constant-alpha"),
+    ("per-step", "first-action"),
+)
 
 # Each topic and the words that it takes.
 TOPICS: dict[str, tuple[str, ...]] = {
@@ -39,6 +47,7 @@ TOPICS: dict[str, tuple[str, ...]] = {
     "model": (),
     "theory": (),
 }
+_FROM_MEAN_Q = ("Q", "greedy", "epsilon-greedy", "improvement", "control", "off-policy-control")
 # Words that a topic means anyway, which its name leaves out.
 _IMPLIED = {
     "greedy": {"first-visit"},
@@ -87,6 +96,15 @@ class Question:
         return " ".join(filter(None, (self.topic, self.statement, *self.words)))
 
     @property
+    def on_pairs(self) -> bool:
+        """Whether it works on Q rather than on V."""
+        return self.topic in (*_FROM_MEAN_Q, "sarsa", "q-learning")
+
+    @property
+    def averages_returns(self) -> bool:
+        return self.topic in ("V", *_FROM_MEAN_Q)
+
+    @property
     def every_visit(self) -> bool:
         return "every-visit" in self.words or self.topic == "off-policy-control"
 
@@ -113,7 +131,7 @@ class Question:
             raise McexamError("model.unknown_word", where, word=unknown[0], hint=hint)
         if foreign := sorted(words.difference(TOPICS[topic])):
             raise self._clash(topic, foreign[0], words)
-        for first, second in (_VISITS, _SAMPLING, _UPDATES, _ORDER, ("weighted", "constant-alpha")):
+        for first, second in _CLASHES:
             if first in words and second in words:
                 raise self._clash(first, second, words)
         if "first-action" in words and topic == "Q" and words.isdisjoint(_SAMPLING):

@@ -7,7 +7,7 @@ from mcexam.model.errors import McexamError
 
 
 def save(path: Path, content: str | bytes) -> None:
-    """Write beside `path`, then rename: a full disk or an interrupt leaves the old file as it was."""
+    """Write beside `path`, then rename: a full disk or an interrupt spoils nothing."""
     data = content.encode() if isinstance(content, str) else content
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced

@@ -1,0 +1,65 @@
+"""The closing tables. Questions with answers of one kind share a table, a column each."""
+
+from collections.abc import Iterator, Sequence
+
+from mcexam.explain import labels
+from mcexam.explain.document import Text
+from mcexam.explain.narrator import Cells, Narrator
+from mcexam.methods.run import Run
+from mcexam.model.names import Key
+
+# Answers that belong in one table although their quantities differ.
+_FAMILIES = {"before": "after", "p": "r", "stochastic": "r"}
+_MOST_COLUMNS = 4
+
+
+def show_results(story: Narrator, runs: Sequence[Run]) -> None:
+    story.heading(story.say("solution.results"), level=2)
+    # Returns and weights that nobody asked for are only working.
+    shown = [
+        run
+        for run in runs
+        if story.exercise.questions or run.question.topic not in ("returns", "weights")
+    ]
+    families: dict[str, list[Run]] = {}
+    for run in shown:
+        for family in dict.fromkeys(_family(key) for key in run.answers):
+            families.setdefault(family, []).append(run)
+    for family, own in families.items():
+        if family == "holds":
+            _show_theory(story, runs)
+            continue
+        for start in range(0, len(own), _MOST_COLUMNS):
+            _show_table(story, family, own[start : start + _MOST_COLUMNS])
+
+
+def _family(key: Key) -> str:
+    if key.quantity == "pi" and not isinstance(key.subject, str):
+        return "pi(a|s)"
+    return _FAMILIES.get(key.quantity, key.quantity)
+
+
+def _show_table(story: Narrator, family: str, runs: Sequence[Run]) -> None:
+    voice = story.voice
+    keys = dict.fromkeys(key for run in runs for key in run.answers if _family(key) == family)
+
+    def rows() -> Iterator[list[Text]]:
+        for key in keys:
+            cells: list[Text] = [
+                labels.answer_text(run.answers[key], voice) if key in run.answers else ["—"]
+                for run in runs
+            ]
+            yield [labels.key_label(key, story.exercise, voice), *cells]
+
+    titles = [labels.question_label(run.question, voice) for run in runs]
+    story.table([story.say("solution.column.quantity"), *titles], rows(), len(keys))
+
+
+def _show_theory(story: Narrator, runs: Sequence[Run]) -> None:
+    header = [story.say("solution.column.claim"), story.say("solution.column.answer")]
+    rows: Iterator[Cells] = (
+        [[str(number)], labels.answer_text(run.answers[Key("holds")], story.voice)]
+        for number, run in enumerate(runs, 1)
+        if run.question.topic == "theory"
+    )
+    story.table(header, rows)

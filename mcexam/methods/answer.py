@@ -1,0 +1,90 @@
+"""Answering one question: rightly, with some mistakes, or from a student's own earlier values."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mcexam.methods.method import method_for
+from mcexam.methods.problem import Problem
+from mcexam.methods.run import Answers, Run
+from mcexam.methods.work import Recording, Work
+from mcexam.model.errors import McexamError
+from mcexam.model.names import Key
+from mcexam.model.progress import Progress, unreported
+from mcexam.model.question import Question
+
+if TYPE_CHECKING:
+    from mcexam.methods.mistakes import Mistake
+
+# Each topic's algorithm, as module and function: a small exercise imports only what it asks.
+_ALGORITHMS = {
+    "returns": "samples.answer_returns",
+    "V": "estimate.answer_values",
+    "Q": "estimate.answer_values",
+    "visits": "estimate.answer_visits",
+    "weights": "samples.answer_weights",
+    "coverage": "control.answer_coverage",
+    "greedy": "control.answer_greedy",
+    "epsilon-greedy": "control.answer_epsilon_greedy",
+    "improvement": "control.answer_improvement",
+    "control": "control.answer_control",
+    "off-policy-control": "control.answer_off_policy_control",
+    "td": "td.answer_td",
+    "batch-td": "empirical.answer_batch_td",
+    "sarsa": "td.answer_td",
+    "q-learning": "td.answer_td",
+    "model": "empirical.answer_model",
+    "theory": "theory.answer_theory",
+}
+
+
+def answer(
+    problem: Problem,
+    question: Question,
+    *,
+    mistakes: Iterable["Mistake"] = (),
+    record: bool = False,
+    own: Mapping[Key, Any] | None = None,
+    progress: Progress = unreported,
+) -> Run:
+    """The finished run: its `answers` and, with `record` or `own`, its `work.steps`.
+
+    `own` holds a student's values, of the problem's number type. Each answer is then what follows
+    from their earlier ones.
+    """
+    method = right = method_for(question)
+    for mistake in mistakes:
+        method = method._replace(**mistake.roles(right))
+    algorithm = _algorithm(question.topic)
+    try:
+        work = Recording(own) if record or own else Work()
+        run = Run(problem.under(question), question, method, work, progress)
+        run.answers = algorithm(run)
+        if run.assumed and method is right and not own:
+            _require_same_with_fewer_actions(run, algorithm)
+    except McexamError as error:
+        raise error.at(question.origin) from None
+    for key in (own or {}).keys() & run.answers.keys() & work.steps.keys():
+        run.answers[key] = work.steps[key].value
+    return run
+
+
+@cache
+def _algorithm(topic: str) -> Callable[[Run], Answers]:
+    module, function = _ALGORITHMS[topic].split(".")
+    algorithm: Callable[[Run], Answers] = getattr(
+        import_module(f"mcexam.methods.{module}"), function
+    )
+    return algorithm
+
+
+def _require_same_with_fewer_actions(run: Run, algorithm: Callable[[Run], Answers]) -> None:
+    """An answer may not rest on the guess that each state has every action that the file names."""
+    narrow = Run(run.problem, run.question, run.method, Work(), unreported, narrow=True)
+    if algorithm(narrow) != run.answers:
+        state, named = next(iter(run.assumed)), run.exercise.named_actions
+        own = ", ".join(narrow.actions(state))
+        raise run.refusal(
+            "methods.ambiguous_actions", state=state, own=own, actions=", ".join(named)
+        )

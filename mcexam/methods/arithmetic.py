@@ -1,0 +1,140 @@
+"""The number type is a parameter: fractions, fast fractions, floats or symbols."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache
+from importlib import import_module
+from math import isinf
+from numbers import Rational
+from typing import Any, NamedTuple
+
+from mcexam.model import limits
+from mcexam.model.errors import McexamError
+from mcexam.model.exercise import Exercise
+from mcexam.model.numbers import Number, is_number, lowest_terms
+from mcexam.model.settings import PARAMETERS, SYMBOLIC
+
+Matrix = Sequence[Sequence[Number]]
+# Below this many steps, importing gmpy2 costs more than it saves.
+_WORTH_GMPY = 500
+
+
+class Arithmetic(NamedTuple):
+    """`number` and `probability` convert on entry; `solve` solves a linear system."""
+
+    kind: str
+    number: Callable[[Fraction | int], Number]
+    probability: Callable[[Fraction | int], Number]
+    solve: Callable[[Matrix, Sequence[Number]], list[Number]]
+    max_unknowns: int
+
+
+def arithmetic_for(exercise: Exercise, floats: bool) -> Arithmetic:
+    symbols = [name for name in PARAMETERS if getattr(exercise, name) == SYMBOLIC]
+    if symbols and floats:
+        raise McexamError("methods.symbolic_floats", exercise.origins.get(symbols[0]))
+    if symbols and exercise.steps > limits.MAX_SYMBOLIC_STEPS:
+        where = exercise.origins.get(symbols[0])
+        raise McexamError("methods.symbolic_too_long", where, limit=limits.MAX_SYMBOLIC_STEPS)
+    if symbols:
+        return Arithmetic(
+            "symbolic", _constant, _constant, _solve_symbolic, limits.MAX_SYMBOLIC_BATCH_STATES
+        )
+    if floats:
+        return Arithmetic("float", float, _wide_float, _solve_floats, limits.MAX_FLOAT_BATCH_STATES)
+    number = import_module("gmpy2").mpq if exercise.steps > _WORTH_GMPY else _fraction
+    return Arithmetic("exact", number, number, _solve_exact, limits.MAX_EXACT_BATCH_STATES)
+
+
+def symbol(name: str) -> Number:
+    return _field().gens[PARAMETERS.index(name)]
+
+
+def plain(value: Number) -> Any:
+    """The value as an ordinary number, which can be compared; None if it holds a symbol."""
+    if is_number(value):
+        return value
+    if value.numer.is_ground and value.denom.is_ground:
+        return Fraction(int(value.numer.LC), int(value.denom.LC))
+    return None
+
+
+def published(value: Any) -> Any:
+    """A value as Python users get it: a Fraction, a float, a SymPy expression, a list of names."""
+    if value is None or isinstance(value, bool | Fraction | str):
+        return value
+    if isinstance(value, tuple | list):
+        return list(map(published, value))
+    if isinstance(value, Rational):
+        return Fraction(_LowestTerms(int(value.numerator), int(value.denominator)))  # type: ignore[call-overload]
+    if not is_number(value):
+        return value.as_expr() if (number := plain(value)) is None else number
+    if isinf(number := float(value)):
+        raise McexamError("methods.float_overflow")
+    return number + 0.0  # never −0.0
+
+
+def as_json(value: Any) -> Any:
+    """Exact and symbolic numbers as strings, floats as numbers."""
+    if isinstance(value, tuple | list):
+        return list(map(as_json, value))
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        return lowest_terms(value)
+    value = published(value)
+    return value if value is None or isinstance(value, bool | float) else str(value)
+
+
+@Rational.register
+class _LowestTerms(NamedTuple):
+    """Fraction copies another Rational as it is, where two long integers would cost it a gcd."""
+
+    numerator: int
+    denominator: int
+
+
+def _fraction(value: Fraction | int) -> Fraction:
+    return value if isinstance(value, Fraction) else Fraction(value)
+
+
+def _wide_float(value: Fraction | int) -> Number:
+    """A float with a far wider range: a product of many ratios would overflow an ordinary one."""
+    from gmpy2 import mpfr
+
+    return mpfr(float(value))
+
+
+@cache
+def _field() -> Any:
+    from sympy import QQ, field
+
+    return field(PARAMETERS, QQ)[0]
+
+
+def _constant(value: Fraction | int) -> Number:
+    return _field()(value.numerator) / value.denominator
+
+
+def _solve_floats(matrix: Matrix, right: Sequence[Number]) -> list[Number]:
+    import numpy
+
+    return list(map(float, numpy.linalg.solve(numpy.array(matrix), numpy.array(right))))
+
+
+def _solve_exact(matrix: Matrix, right: Sequence[Number]) -> list[Number]:
+    from sympy import QQ
+
+    return _solve_in(QQ, lambda value: QQ(value.numerator, value.denominator), matrix, right)
+
+
+def _solve_symbolic(matrix: Matrix, right: Sequence[Number]) -> list[Number]:
+    return _solve_in(_field().to_domain(), _field(), matrix, right)
+
+
+def _solve_in(
+    domain: Any, element: Callable[[Number], Any], matrix: Matrix, right: Sequence[Number]
+) -> list[Number]:
+    from sympy.polys.matrices import DomainMatrix
+
+    rows = [list(map(element, (*row, value))) for row, value in zip(matrix, right, strict=True)]
+    reduced, _ = DomainMatrix(rows, (len(rows), len(rows) + 1), domain).rref()
+    return [row[-1] for row in reduced.to_list()]

@@ -1,0 +1,159 @@
+"""Monte Carlo prediction: V and Q from samples, as one mean or one update at a time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from mcexam.methods import formulas
+from mcexam.methods.method import by_count, by_weights
+from mcexam.methods.run import Answers, Run
+from mcexam.methods.samples import Sample, samples
+from mcexam.model.names import Key, Subject
+from mcexam.model.numbers import Number
+
+# A log is averaged a batch at a time, so that its samples are never all in memory.
+_BATCH = 20_000
+
+
+class Estimates:
+    """V or Q. Each value stands for `divisors[subject]` samples, or for that much weight."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.problem, self.quantity = run, run.problem, run.quantity
+        self.values: dict[Subject, Number] = {}
+        self.divisors = run.divisors
+        self.constant = run.question.update == "constant-alpha"
+        if self.constant:
+            run.require_read(self.quantity)
+            run.require_few_updates(_visited(run))
+        else:
+            run.require_read("N")
+            if run.exercise.N:
+                run.require_read(self.quantity)
+
+    def value(self, subject: Subject) -> Number:
+        """What an update, an argmax or a max starts from."""
+        return self.values[subject] if subject in self.values else self.problem.initial(subject)
+
+    def divisor(self, subject: Subject) -> Number:
+        known = self.divisors.get(subject)
+        return self.problem.earlier_samples(subject) if known is None else known
+
+    def estimate(self, subject: Subject) -> Number | None:
+        """The answer: None for a mean with neither samples nor an initial value."""
+        if subject in self.values or self.constant or self.divisor(subject) != 0:
+            return self.value(subject)
+        self.run.require_read(self.quantity)
+        given = self.problem.initial_values(subject).get(subject) is not None
+        return self.value(subject) if given else None
+
+    def average(self, subject: Subject, own: Sequence[Sample]) -> None:
+        """§2.1, §8.3: the mean of these samples and of those that the value already stands for."""
+        run, key = self.run, (self.quantity, subject, None, None)
+        returns, weights = [sample[3] for sample in own], [sample[4] for sample in own]
+        divisor = run.method.divisor(weights, len(run.exercise.episodes))
+        if (earlier := self.divisor(subject)) != 0:
+            returns.insert(0, self.value(subject))
+            weights.insert(0, earlier)
+            divisor.insert(0, earlier)
+        self.divisors[subject] = formulas.total(divisor)
+        if self.divisors[subject] == 0:
+            return
+        if run.method.weight_start:
+            value = run.step(key, formulas.weighted_mean, weights, returns, divisor)
+        elif earlier != 0:
+            value = run.step(
+                key, formulas.continued_mean, earlier, returns[0], returns[1:], divisor
+            )
+        else:
+            value = run.step(key, formulas.mean, returns, divisor)
+        self.values[subject] = value
+
+    def update(self, sample: Sample) -> None:
+        """§3, §8.4: move one estimate towards one return."""
+        subject, episode, t, G, rho = sample
+        run, target = self.run, G
+        weighted = run.method.divisor is by_weights
+        if weighted and rho == 0:
+            return
+        if run.method.weight_start and not weighted:
+            target = run.step(("target", subject, episode, t), formulas.weighted, rho, G)
+        if self.constant:
+            size = run.alpha
+        else:
+            share = rho if weighted else self.problem.one
+            terms = [self.divisor(subject), share]
+            self.divisors[subject] = run.step(("N", subject, episode, t), formulas.total, terms)
+            size = formulas.ratio(share, self.divisors[subject])
+        key = (self.quantity, subject, episode, t)
+        self.values[subject] = run.step(key, formulas.update, self.value(subject), size, target)
+
+    def learn(self, episode: Sequence[Sample]) -> None:
+        for index in self.run.method.order(range(len(episode))):
+            self.update(episode[index])
+
+    def answers(self, subjects: Iterable[Subject]) -> Answers:
+        """The final values. Each is a step, so that later work can go on from a student's own."""
+        answers: Answers = {}
+        for subject in subjects:
+            key, value = Key(self.quantity, subject), self.estimate(subject)
+            if key not in self.run.work.steps:
+                value = self.run.step(key, formulas.given, value)
+            if value is not None:
+                self.values[subject] = value
+            answers[key] = value
+        return answers
+
+
+def estimates(run: Run) -> Estimates:
+    table = Estimates(run)
+    if run.question.update:
+        for episode in samples(run):
+            table.learn(episode)
+    else:
+        for batch in _batches(run):
+            for subject, own in batch.items():
+                table.average(subject, own)
+    return table
+
+
+def _batches(run: Run) -> Iterator[dict[Subject, list[Sample]]]:
+    """The samples by subject. Only a true mean can be carried from one batch to the next."""
+    divisible = not run.work.recording and run.method.divisor in (by_count, by_weights)
+    batch: dict[Subject, list[Sample]] = defaultdict(list)
+    size = 0
+    for episode in samples(run):
+        for sample in episode:
+            batch[sample[0]].append(sample)
+        size += len(episode)
+        if divisible and size > _BATCH:
+            yield batch
+            batch, size = defaultdict(list), 0
+    yield batch
+
+
+def _visited(run: Run) -> Iterator[Subject]:
+    def counted(episode_subjects: Sequence[Subject], times: Sequence[int]) -> Iterator[Subject]:
+        return map(episode_subjects.__getitem__, times)
+
+    episodes = ((episode, run.subjects_of(episode)) for episode in run.exercise.episodes)
+    return chain.from_iterable(counted(own, run.visit_times(e, own)) for e, own in episodes)
+
+
+def answer_values(run: Run) -> Answers:
+    if not run.subjects:
+        run.require_episodes()
+        run.require_actions()
+    return estimates(run).answers(run.subjects)
+
+
+def answer_visits(run: Run) -> Answers:
+    run.require_episodes()
+    run.require_read("N")
+    run.require_complete()
+    counts, answers = Counter(_visited(run)), Answers()
+    for subject in run.subjects:
+        earlier, seen = run.problem.earlier_samples(subject), run.problem.number(counts[subject])
+        key = Key("N", subject)
+        answers[key] = run.step(key, formulas.total, [earlier, seen] if earlier != 0 else [seen])
+    return answers

@@ -1,0 +1,115 @@
+"""An exercise made ready to compute on: numbers converted once, and what it lacks refused."""
+
+import re
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+from typing import Any
+
+from mcexam.methods.arithmetic import arithmetic_for
+from mcexam.model.episode import Episode
+from mcexam.model.exercise import Exercise
+from mcexam.model.names import Pair, Subject
+from mcexam.model.numbers import Number
+from mcexam.model.question import Question
+from mcexam.model.settings import Values
+
+
+class Problem:
+    """Shared by all the questions, and all the mistakes, that are run on one exercise."""
+
+    def __init__(self, exercise: Exercise, floats: bool = False) -> None:
+        self.exercise = exercise
+        self.floats = floats
+        self.arithmetic = arithmetic_for(exercise, floats)
+        self.number = self.arithmetic.number
+        self.zero, self.one = self.number(0), self.number(1)
+        self.remembered: dict[Hashable, Any] = {}
+        self._rewards: dict[int, Number] = {}
+
+    def under(self, question: Question) -> "Problem":
+        """This problem with the question's overrides."""
+        if not question.overrides:
+            return self
+        return Problem(self.exercise.changed(**question.overrides), self.floats)
+
+    def rewards(self, episode: Episode) -> list[Number]:
+        # A log repeats a few reward objects, and their ids are far quicker to hash than they are.
+        known = self._rewards
+        try:
+            return list(map(known.__getitem__, map(id, episode.rewards)))
+        except KeyError:
+            known.update({id(reward): self.number(reward) for reward in episode.rewards})
+            return self.rewards(episode)
+
+    def initial_values(self, subject: Subject) -> Values:
+        return self.exercise.V if isinstance(subject, str) else self.exercise.Q
+
+    def initial(self, subject: Subject) -> Number:
+        """The value that V or Q starts from."""
+        given = self.initial_values(subject).get(subject)
+        return self.zero if given is None else self.number(given)
+
+    def earlier_samples(self, subject: Subject) -> Number:
+        count = self.exercise.N.get(subject)
+        return self.zero if count is None else self.number(count)
+
+    @cached_property
+    def states(self) -> list[str]:
+        """The states that have a V: those left, given a value or listed, and not terminal."""
+        exercise = self.exercise
+        valued = [key for key in (*exercise.V.entries, *exercise.N.entries) if isinstance(key, str)]
+        return self.in_order((*exercise.states, *exercise.left_states, *valued))
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        """The pairs that have a Q: those taken or given a value."""
+        exercise = self.exercise
+        valued = (*exercise.Q.entries, *exercise.N.entries)
+        known = {*exercise.taken_pairs, *(key for key in valued if not isinstance(key, str))}
+        actions = _by_state(known)
+        named = {action: rank for rank, action in enumerate(exercise.named_actions)}
+        return [
+            (state, action)
+            for state in self.in_order(actions)
+            for action in exercise.listed_actions(state)
+            or sorted(actions[state], key=named.__getitem__)
+            if (state, action) in known
+        ]
+
+    @cached_property
+    def deciding_states(self) -> list[str]:
+        """The states that have some Q, and so a policy."""
+        return list(dict.fromkeys(state for state, _ in self.pairs))
+
+    @cached_property
+    def own_actions(self) -> dict[str, list[str]]:
+        """The actions that the file names together with each state."""
+        return _by_state(self.exercise.named_pairs)
+
+    @cached_property
+    def taken_actions(self) -> dict[str, list[str]]:
+        return _by_state(self.exercise.taken_pairs)
+
+    @cached_property
+    def tabled_actions(self) -> bool:
+        """Whether the Q table names every action, and so tells how many there are."""
+        tabled = {pair[1] for pair in self.exercise.Q.entries}
+        return bool(tabled) and tabled.issuperset(self.exercise.named_actions)
+
+    def in_order(self, states: Iterable[str]) -> list[str]:
+        """Without repeats or terminal states: as `states` lists them, or else s1, s2, s10."""
+        live = set(states) - self.exercise.terminal_states
+        if self.exercise.states:
+            return [state for state in self.exercise.states if state in live]
+        return sorted(live, key=_natural)
+
+
+def _by_state(pairs: Iterable[Subject]) -> dict[str, list[str]]:
+    actions: dict[str, list[str]] = {}
+    for pair in pairs:
+        actions.setdefault(pair[0], []).append(pair[1])
+    return actions
+
+
+def _natural(name: str) -> tuple[str, str]:
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), name.casefold()), name

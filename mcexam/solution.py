@@ -1,0 +1,274 @@
+"""`solve`, and what it returns: answers to look up, and a worked solution to show."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mcexam.methods.answer import answer
+from mcexam.methods.arithmetic import as_json, published
+from mcexam.methods.problem import Problem
+from mcexam.methods.run import Run
+from mcexam.methods.work import Step
+from mcexam.model.errors import McexamError
+from mcexam.model.exercise import Exercise
+from mcexam.model.language import DEFAULT_LANGUAGE
+from mcexam.model.limits import MAX_WORKED_STEPS
+from mcexam.model.names import Key, Subject, spell_key
+from mcexam.model.numbers import NumberLike
+from mcexam.model.progress import Progress, unreported
+from mcexam.model.question import Question, numbered_names
+from mcexam.parser import parse_key, parse_question
+
+if TYPE_CHECKING:
+    from mcexam.explain.document import Document
+    from mcexam.explain.voice import Voice
+    from mcexam.methods.mistakes import Mistake
+
+JSON_FORMAT = 1
+
+
+def solve(
+    exercise: Exercise,
+    *questions: str | Question,
+    gamma: NumberLike | None = None,
+    alpha: NumberLike | None = None,
+    epsilon: NumberLike | None = None,
+    floats: bool = False,
+    mistake: str | None = None,
+    progress: Progress = unreported,
+) -> "Solution":
+    """Answer the exercise's questions, or these `questions` in their place.
+
+    `gamma`, `alpha` and `epsilon` replace the exercise's own. With `floats` the arithmetic is
+    floating-point. With `mistake`, the solution also shows the working of one who makes it.
+    """
+    if not isinstance(exercise, Exercise):
+        raise McexamError("model.not_an_exercise")
+    given = {"gamma": gamma, "alpha": alpha, "epsilon": epsilon}
+    changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    if changes or questions:
+        own = [_without(question, changes) for question in exercise.questions]
+        asked = [q if isinstance(q, Question) else parse_question(q) for q in questions]
+        exercise = exercise.changed(**changes, questions=asked or own)
+    return Solution(exercise, floats, mistake, progress)
+
+
+def _without(question: Question, settings: Mapping[str, Any]) -> Question:
+    """The caller's settings beat the file, even where one of its questions overrides them."""
+    kept = {name: value for name, value in question.overrides.items() if name not in settings}
+    return Question(
+        question.topic, question.words, question.subjects, kept, question.statement, question.origin
+    )
+
+
+class Result(Mapping[str, Any]):
+    """One question's answers, by their JSON keys. Any spelling of a key finds it."""
+
+    def __init__(self, name: str, run: Run, mistakes: Sequence["Mistake"] = ()) -> None:
+        self.name, self.run, self._mistakes = name, run, mistakes
+
+    @property
+    def question(self) -> Question:
+        return self.run.question
+
+    @property
+    def V(self) -> dict[Any, Any]:
+        """The answers `V(…)`, by state."""
+        return self._by_subject("V")
+
+    @property
+    def Q(self) -> dict[Any, Any]:
+        """The answers `Q(…)`, by (state, action)."""
+        return self._by_subject("Q")
+
+    @property
+    def pi(self) -> dict[Any, Any]:
+        """The best actions by state, or the probabilities by (state, action)."""
+        return self._by_subject("pi")
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The working, in order."""
+        run = self.run
+        if not run.work.recording:
+            run = answer(run.problem, run.question, mistakes=self._mistakes, record=True)
+        return list(run.work.steps.values())
+
+    def to_dict(self, steps: bool = False) -> dict[str, Any]:
+        answers = {spell_key(*key): as_json(value) for key, value in self.run.answers.items()}
+        data: dict[str, Any] = {"ask": self.name, "answers": answers}
+        return data | {"steps": list(map(_step_json, self.steps))} if steps else data
+
+    def __getitem__(self, key: str) -> Any:
+        try:
+            return published(self.run.answers[self._keys.get(key) or parse_key(str(key))])
+        except (KeyError, McexamError):
+            raise KeyError(key) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self.run.answers)
+
+    def __repr__(self) -> str:
+        return f"<Result {self.name!r}: {_preview(self)}>"
+
+    @cached_property
+    def _keys(self) -> dict[str, Key]:
+        return {spell_key(*key): key for key in self.run.answers}
+
+    def _by_subject(self, quantity: str) -> dict[Subject | None, Any]:
+        answers = self.run.answers.items()
+        return {key.subject: published(v) for key, v in answers if key.quantity == quantity}
+
+
+class Solution(Mapping[str, Result]):
+    """Each question's Result, by its canonical name or by any other way to ask it."""
+
+    def __init__(
+        self,
+        exercise: Exercise,
+        floats: bool = False,
+        mistake: str | None = None,
+        progress: Progress = unreported,
+    ) -> None:
+        self.exercise, self.mistake = exercise, mistake
+        problem, questions = Problem(exercise, floats), exercise.asked()
+        record = exercise.steps <= MAX_WORKED_STEPS
+        self._results: dict[str, Result] = {}
+        for index, (name, question) in enumerate(
+            zip(numbered_names(questions), questions, strict=True)
+        ):
+            share = _share_of(progress, index, len(questions))
+            self._results[name] = Result(
+                name, answer(problem, question, record=record, progress=share)
+            )
+        # What one who makes the mistake gets, for the questions that it applies to.
+        self.mistaken = self._with_mistake(problem, mistake, record) if mistake else {}
+
+    def _with_mistake(self, problem: Problem, id: str, record: bool) -> dict[str, Result]:
+        from mcexam.methods.mistakes import applicable, mistake_named
+
+        mistake = mistake_named(id)
+        return {
+            name: Result(
+                name, answer(problem, right.question, mistakes=[mistake], record=record), [mistake]
+            )
+            for name, right in self._results.items()
+            if mistake in applicable(right.question, self.exercise)
+        }
+
+    def document(self, voice: "Voice", statement: bool = True, working: bool = True) -> "Document":
+        from mcexam.explain.solution import explain
+
+        runs = [result.run for result in self.values()]
+        document = explain(self.exercise, runs, voice, statement=statement, working=working)
+        if self.mistake and working:
+            from mcexam.explain.mistake import explain_mistake
+            from mcexam.explain.narrator import Narrator
+
+            pairs = [(self[name].run, wrong.run) for name, wrong in self.mistaken.items()]
+            blocks = [
+                *document.blocks,
+                *explain_mistake(self.mistake, pairs, Narrator(self.exercise, voice)),
+            ]
+            return document._replace(blocks=blocks)
+        return document
+
+    def render(
+        self,
+        format: str = "markdown",
+        lang: str = DEFAULT_LANGUAGE,
+        *,
+        statement: bool = True,
+        working: bool = True,
+        fragment: bool = False,
+        templates: str | Path | None = None,
+    ) -> Any:
+        """As `text`, `markdown`, `latex`, `html` or `json`, a string; as `pdf`, bytes."""
+        from mcexam.explain.voice import Voice
+        from mcexam.render.publish import publish
+
+        if format == "json":
+            import json
+
+            return json.dumps(self.to_dict(answers=working))
+        voice = Voice(lang, templates)
+        documents = [self.document(voice, statement, working)]
+        return publish(documents, format, voice.catalogue, fragment=fragment)
+
+    def to_dict(self, steps: bool = False, answers: bool = True) -> dict[str, Any]:
+        """The JSON of `mcexam solve`; without `answers`, only the exercise and what it asks."""
+        data: dict[str, Any] = {"format": JSON_FORMAT}
+        data["questions"] = [
+            r.to_dict(steps) if answers else {"ask": r.name} for r in self.values()
+        ]
+        if self.mistake and answers:
+            wrong = [result.to_dict(steps) for result in self.mistaken.values()]
+            data["mistake"] = {"id": self.mistake, "questions": wrong}
+        if steps or not answers:
+            from mcexam.model.export import exercise_json
+
+            data["exercise"] = exercise_json(self.exercise)
+        return data
+
+    def __getitem__(self, name: str) -> Result:
+        if name in self._results:
+            return self._results[name]
+        try:
+            asked = parse_question(str(name))
+        except McexamError:
+            raise KeyError(name) from None
+        for result in self._results.values():
+            if _answers_to(result, asked):
+                return result
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._results)
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    def __repr__(self) -> str:
+        return f"<Solution {'; '.join(f'{name!r}: {_preview(r)}' for name, r in self.items())}>"
+
+    def _repr_html_(self) -> str:
+        from mcexam.explain.voice import Voice
+        from mcexam.render.publish import notebook_html
+
+        voice = Voice()
+        return notebook_html([self.document(voice)], voice.catalogue)
+
+
+def _answers_to(result: Result, asked: Question) -> bool:
+    """The same question, and under any settings that `asked` spells out."""
+    settings = result.run.exercise
+    return (
+        result.question.name == asked.name
+        and asked.subjects in ((), result.question.subjects)
+        and all(getattr(settings, name) == value for name, value in asked.overrides.items())
+    )
+
+
+def _share_of(progress: Progress, index: int, parts: int) -> Progress:
+    if progress is unreported:
+        return progress
+    return lambda done, total: progress(index * total + done, parts * total)
+
+
+def _step_json(step: Step) -> dict[str, Any]:
+    return {
+        "key": str(step.key),
+        "rule": step.rule.__name__,
+        "operands": as_json(step.operands),
+        "value": as_json(step.value),
+    }
+
+
+def _preview(result: Result, most: int = 6) -> str:
+    answers = list(result.run.answers.items())
+    shown = [f"{key} = {str(as_json(value))[:40]}" for key, value in answers[:most]]
+    return ", ".join(shown + ["…"] * (len(answers) > most))
