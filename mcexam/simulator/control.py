@@ -1,0 +1,229 @@
+"""Monte Carlo control, episode by episode: each one meets the policy that the last one left.
+
+These loops cannot be batched, so they do the least that they can: the table is a graph of small
+objects, chance is drawn ahead in bulk, and the argmax is redone only when it may have changed.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator
+from itertools import chain, pairwise, repeat
+from math import inf
+from random import Random
+
+import numpy as np
+from numpy.random import Generator
+
+from mcexam.methods.formulas import discounted, glie_epsilon, ratio, update, weight, weighted
+from mcexam.model.settings import GLIE
+from mcexam.simulator.prediction import Estimates
+from mcexam.simulator.sampling import Episodes, Lottery
+from mcexam.simulator.task import Task
+
+# How many outcomes of a pair are drawn ahead: few at first, as most pairs of a large table are rare.
+_AHEAD = (16, 128, 512)
+
+# Is told each episode, as its rows of the table.
+Log = Callable[[list[int]], None]
+
+
+class _State:
+    """No action but the greedy one has a Q above `rival`."""
+
+    __slots__ = ("greedy", "pairs", "rival")
+
+    def __init__(self) -> None:
+        self.pairs: list[_Pair] = []
+
+    def improve(self) -> None:
+        """§5.1: the argmax. A tie goes to the first action."""
+        greedy, rival = self.pairs[0], -inf
+        for pair in self.pairs[1:]:
+            if pair.Q > greedy.Q:
+                greedy, rival = pair, greedy.Q
+            elif rival < pair.Q:
+                rival = pair.Q
+        self.greedy, self.rival = greedy, rival
+
+
+class _Pair:
+    """`N` is the samples, or the weight, behind `Q`; `visits` counts those of the episode."""
+
+    __slots__ = ("N", "Q", "b", "outcomes", "pi", "state", "visits")
+    outcomes: Iterator["_Step"]
+
+    def __init__(self, state: _State, Q: float, pi: float, b: float) -> None:
+        self.state, self.Q, self.pi, self.b = state, Q, pi, b
+        self.N, self.visits = 0.0, 0
+
+
+class _Step:
+    """A row of the table. A terminal `next_state` is None."""
+
+    __slots__ = ("next_state", "pair", "reward", "row")
+
+    def __init__(self, row: int, pair: _Pair, reward: float, next_state: _State | None) -> None:
+        self.row, self.pair, self.reward, self.next_state = row, pair, reward, next_state
+
+
+class _Learner:
+    """A Q table, and the policy that is greedy on it."""
+
+    def __init__(self, task: Task) -> None:
+        self._task, mdp = task, task.mdp
+        self._states = [_State() for _ in mdp.states]
+        columns = mdp.state_of_pair, task.starting_values(), task.target, task.behaviour
+        self._pairs = [
+            _Pair(self._states[state], Q, pi, b)
+            for state, Q, pi, b in zip(*(column.tolist() for column in columns), strict=True)
+        ]
+        for pair in self._pairs:
+            pair.state.pairs.append(pair)
+        for state in self._states:
+            state.improve()
+        arrivals = [*self._states, None]
+        rows = zip(mdp.pair.tolist(), mdp.reward.tolist(), mdp.next_state.tolist(), strict=True)
+        self._steps = np.array(
+            [_Step(row, self._pairs[p], r, arrivals[s]) for row, (p, r, s) in enumerate(rows)]
+        )
+
+    def estimates(self) -> Estimates:
+        values, counts = np.array([[p.Q for p in self._pairs], [p.N for p in self._pairs]])
+        return Estimates(values, (counts > 0) | (self._task.alpha is not None))
+
+
+class OnPolicyControl(_Learner):
+    """Exploring starts (§5.3) or ε-greedy (§6.2, §6.4). An episode ends at `cap` steps at most."""
+
+    def __init__(self, task: Task, rng: Generator, cap: int, log: Log | None) -> None:
+        super().__init__(task)
+        self._log = log
+        self._rng, self._cap, self.cut = rng, cap, 0
+        self._epsilons = repeat(task.lasting_epsilon) if task.epsilon != GLIE else _glie()
+        self._coin = Random(int(rng.integers(2**63))).random
+        self._starts = Lottery.single(task.start)
+        self._outcomes = Lottery(task.mdp.probability, task.mdp.first_transition)
+        for index, pair in enumerate(self._pairs):
+            pair.outcomes = chain.from_iterable(self._drawn_ahead(index))
+
+    def learn(self, count: int) -> None:
+        gamma, alpha, question = self._task.gamma, self._task.alpha, self._task.question
+        episodes, every_visit = self._play(count), question.every_visit
+        if every_visit and "forward" in question.words:
+            episodes, gamma = (_turned_round(steps, self._task.gamma) for steps in episodes), 0.0
+        for steps in episodes:
+            G = 0.0
+            while steps:
+                step = steps.pop()
+                G = discounted(step.reward, gamma, G)
+                pair = step.pair
+                pair.visits -= 1
+                if every_visit or not pair.visits:
+                    pair.N += 1.0
+                    pair.Q = update(pair.Q, alpha or 1.0 / pair.N, G)
+                    state = pair.state
+                    if pair is not state.greedy and state.rival < pair.Q:
+                        state.rival = pair.Q
+                    if state.rival >= state.greedy.Q:
+                        state.improve()
+
+    def _play(self, count: int) -> Iterator[list[_Step]]:
+        """Each episode is played only when it is asked for, with the policy of that moment."""
+        cap, choose, explores = range(self._cap), self._choose, not self._task.explores_starts
+        log = self._log
+        for pair in self._soft_starts(count) if explores else self._exploring_starts(count):
+            steps = []
+            for _ in cap:
+                pair.visits += 1
+                step = next(pair.outcomes)
+                steps.append(step)
+                if (state := step.next_state) is None:
+                    break
+                pair = choose(state) if explores else state.greedy
+            else:
+                self.cut += 1
+            if log is not None:
+                log([step.row for step in steps])
+            yield steps
+
+    def _exploring_starts(self, count: int) -> list[_Pair]:
+        drawn = self._rng.integers(len(self._pairs), size=count)
+        pairs: list[_Pair] = np.array(self._pairs)[drawn].tolist()
+        return pairs
+
+    def _soft_starts(self, count: int) -> Iterator[_Pair]:
+        for state in self._starts.draw(self._rng, count).tolist():
+            self._epsilon = next(self._epsilons)
+            yield self._choose(self._states[state])
+
+    def _choose(self, state: _State) -> _Pair:
+        """§6.1: with probability ε any action, the greedy one included."""
+        if self._coin() < self._epsilon:
+            return state.pairs[int(self._coin() * len(state.pairs))]
+        return state.greedy
+
+    def _drawn_ahead(self, pair: int) -> Iterator[list[_Step]]:
+        for count in chain(_AHEAD, repeat(_AHEAD[-1])):
+            yield self._steps[self._outcomes.draw(self._rng, count, pair)].tolist()
+
+
+def _glie() -> Iterator[float]:
+    """Each episode's ε: the first is played at random, and the one after episode k uses 1/k."""
+    return chain([1.0], map(glie_epsilon, itertools.count(1)))
+
+
+def _turned_round(steps: list[_Step], gamma: float) -> list[_Step]:
+    """Last step first, with returns for rewards: a backward sweep at γ = 0 then goes forwards."""
+    G, turned = 0.0, []
+    for step in reversed(steps):
+        G = discounted(step.reward, gamma, G)
+        turned.append(_Step(step.row, step.pair, G, None))
+    return turned
+
+
+class OffPolicyControl(_Learner):
+    """§8.4. The target starts as π, and turns greedy after each episode or, per step, at once."""
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        words = task.question.words
+        self._per_step, self._first_action = "per-step" in words, "first-action" in words
+        self._ordinary = task.question.sampling == "ordinary"
+        self._fresh = True
+
+    def learn(self, episodes: Episodes) -> None:
+        steps = self._steps[episodes.transitions].tolist()
+        for first, end in pairwise(episodes.bounds.tolist()):
+            moved = self._sweep(steps[first:end])
+            for state in self._states if self._fresh else moved:
+                _turn_greedy(state)
+            self._fresh = False
+
+    def _sweep(self, steps: list[_Step]) -> set[_State]:
+        """Learn from one episode, and tell in which states Q moved."""
+        gamma, G, W, moved = self._task.gamma, 0.0, 1.0, set()
+        for step in reversed(steps):
+            pair = step.pair
+            G = discounted(step.reward, gamma, G)
+            if self._first_action:
+                W = weight(pair.pi, pair.b, W)
+            if self._ordinary:
+                pair.N += 1.0
+                pair.Q = update(pair.Q, 1.0 / pair.N, weighted(W, G))
+            elif W:
+                pair.N += W
+                pair.Q = update(pair.Q, ratio(W, pair.N), G)
+            else:
+                break
+            if self._per_step:
+                _turn_greedy(pair.state)
+            else:
+                moved.add(pair.state)
+            if not self._first_action:
+                W = weight(pair.pi, pair.b, W)
+        return moved
+
+
+def _turn_greedy(state: _State) -> None:
+    state.improve()
+    for pair in state.pairs:
+        pair.pi = 1.0 if pair is state.greedy else 0.0

@@ -1,0 +1,114 @@
+"""An environment: a table of transitions, and what an experiment on it starts from."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mcexam.model.names import Pair
+from mcexam.model.settings import Parameter
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+# For each state, the probability of each action that it may take.
+PolicyTable = Mapping[str, Mapping[str, Fraction]]
+
+# The one action of each state in a table that names no actions.
+NO_ACTION = ""
+
+
+class Transition(NamedTuple):
+    state: str
+    action: str
+    next_state: str
+    probability: float
+    reward: Fraction
+
+
+class Mdp:
+    """The table as arrays. A state with no transitions of its own is terminal.
+
+    States are numbered in order of appearance, and all terminal states share the next number.
+    A state's pairs are consecutive, and so are a pair's transitions. A policy is an array of
+    probabilities, one a pair.
+    """
+
+    def __init__(self, transitions: Iterable[Transition]) -> None:
+        table: dict[str, dict[str, list[Transition]]] = {}
+        for row in transitions:
+            if row.probability:
+                table.setdefault(row.state, {}).setdefault(row.action, []).append(row)
+        outcomes = [rows for by_action in table.values() for rows in by_action.values()]
+        self.actions = {state: tuple(by_action) for state, by_action in table.items()}
+        self.states = tuple(table)
+        self.pairs: tuple[Pair, ...] = tuple((s, a) for s in table for a in table[s])
+        self.transitions = tuple(row for rows in outcomes for row in rows)
+        self.terminal = len(self.states)
+
+        self.action_count: Indices = np.array([len(own) for own in table.values()])
+        self.first_pair = offsets(self.action_count)
+        self.state_of_pair = np.repeat(np.arange(self.terminal), self.action_count)
+        outcome_count = np.array([len(rows) for rows in outcomes])
+        self.first_transition = offsets(outcome_count)
+
+        self.number = number = {state: index for index, state in enumerate(table)}
+        self.pair = np.repeat(np.arange(len(self.pairs)), outcome_count)
+        self.state = self.state_of_pair[self.pair]
+        _, _, arrivals, probabilities, rewards = zip(*self.transitions, strict=True)
+        self.next_state: Indices = np.array([number.get(s, self.terminal) for s in arrivals])
+        self.probability: Floats = np.array(probabilities, float)
+        self.reward: Floats = np.array(rewards, float)
+
+    @property
+    def has_actions(self) -> bool:
+        return self.pairs[0][1] != NO_ACTION
+
+    def policy(self, table: PolicyTable | None) -> Floats:
+        """The policy as an array; with no table, the uniform one."""
+        if table is None:
+            return 1 / self.action_count[self.state_of_pair]
+        return np.array([table[state].get(action, 0) for state, action in self.pairs], float)
+
+    def marked_actions(self, marked: Flags, state: int) -> list[str]:
+        pairs = range(self.first_pair[state], self.first_pair[state + 1])
+        return [self.pairs[pair][1] for pair in pairs if marked[pair]]
+
+    def sum_by_state(self, by_pair: NDArray[Any]) -> Floats:
+        return np.add.reduceat(by_pair, self.first_pair[:-1], dtype=float)
+
+    def max_by_state(self, by_pair: Floats) -> Floats:
+        return np.maximum.reduceat(by_pair, self.first_pair[:-1])
+
+
+def offsets(counts: Indices) -> Indices:
+    """Where each of some consecutive groups starts, and then where the last one ends."""
+    return np.concatenate(([0], np.cumsum(counts)))
+
+
+class Board(NamedTuple):
+    """States laid out on a plane, top row first. `title` is a catalogue key."""
+
+    title: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Sequence[Sequence[str]]
+
+
+class Environment(NamedTuple):
+    """`kind` is `blackjack`, `gridworld` or `file`. A policy that is None is uniform."""
+
+    kind: str
+    title: str
+    mdp: Mdp
+    start: Mapping[str, float]
+    pi: PolicyTable | None
+    b: PolicyTable | None
+    asks: Sequence[str]
+    episodes: int
+    parameters: Mapping[str, Parameter]
+    V: Fraction | None = None
+    Q: Fraction | None = None
+    boards: Sequence[Board] = ()

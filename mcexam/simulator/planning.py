@@ -1,0 +1,120 @@
+"""What the table says without sampling: exact values by dynamic programming (§1.1)."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from mcexam.methods.formulas import discounted, exploring_share, greedy_share, weighted
+from mcexam.model.errors import McexamError
+from mcexam.simulator.mdp import Flags, Floats, Indices, Mdp
+
+# Past this horizon, rounding would reach the digits that are shown.
+_MAX_HORIZON = 1e9
+# Exact values this close, relative to the largest, differ only by rounding.
+_TIE = 1e-10
+
+
+class Values(NamedTuple):
+    """`horizon` is each state's discounted number of steps to come."""
+
+    V: Floats
+    Q: Floats
+    horizon: Floats
+
+    @property
+    def tolerance(self) -> float:
+        return _TIE * float(np.abs(self.V).max())
+
+
+def evaluate(mdp: Mdp, policy: Floats, gamma: float) -> Values:
+    """Solve the policy's Bellman equations, V = r + γ·P·V."""
+    size = mdp.terminal
+    chance = policy[mdp.pair] * mdp.probability
+    moves = np.bincount(mdp.state * (size + 1) + mdp.next_state, chance, size * (size + 1))
+    system = np.eye(size) - gamma * moves.reshape(size, size + 1)[:, :size]
+    rewards = np.bincount(mdp.state, weighted(chance, mdp.reward))
+    try:
+        V, horizon = np.linalg.solve(system, np.column_stack((rewards, np.ones(size)))).T
+    except np.linalg.LinAlgError:
+        raise McexamError("simulate.endless") from None
+    if not np.all((horizon > 0) & (horizon < _MAX_HORIZON)):
+        raise McexamError("simulate.endless")
+    backups = discounted(mdp.reward, gamma, np.append(V, 0)[mdp.next_state])
+    Q = np.bincount(mdp.pair, weighted(mdp.probability, backups)).astype(float)
+    return Values(V, Q, horizon)
+
+
+def optimise(mdp: Mdp, gamma: float, epsilon: float) -> Values:
+    """The values of the best ε-soft policy, by policy iteration; ε = 0 gives the optimal ones.
+
+    It starts from a policy that terminates, and changes an action only for a better one. So with
+    γ = 1 it meets a policy that never terminates only if some loop earns without end.
+    """
+    exits = _exits(mdp, mdp.policy(None))
+    choice = np.array([exits[state] for state in range(mdp.terminal)])
+    while True:
+        policy = epsilon_greedy(mdp, choice, epsilon)
+        if gamma == 1 and (trapped := trapped_states(mdp, policy)):
+            raise McexamError("simulate.unbounded", state=trapped[0])
+        values = evaluate(mdp, policy, gamma)
+        better = ~best_pairs(mdp, values.Q, values.tolerance)[choice]
+        if not better.any():
+            return values
+        choice = np.where(better, first_pairs(mdp, best_pairs(mdp, values.Q)), choice)
+
+
+def best_pairs(mdp: Mdp, Q: Floats, tolerance: float = 0) -> Flags:
+    """Which pairs are greedy in their state (§5.1)."""
+    return mdp.max_by_state(Q)[mdp.state_of_pair] - tolerance <= Q
+
+
+def first_pairs(mdp: Mdp, marked: Flags) -> Indices:
+    """Each state's first marked pair: a tie goes to the first action."""
+    candidates = np.flatnonzero(marked)
+    return candidates[np.searchsorted(candidates, mdp.first_pair[:-1])]
+
+
+def epsilon_greedy(mdp: Mdp, choice: Indices, epsilon: float) -> Floats:
+    policy: Floats = exploring_share(epsilon, mdp.action_count[mdp.state_of_pair])
+    policy[choice] = greedy_share(epsilon, mdp.action_count)
+    return policy
+
+
+def trapped_states(mdp: Mdp, policy: Floats) -> list[str]:
+    """The states from which the policy cannot reach a terminal state."""
+    exits = _exits(mdp, policy)
+    return [name for state, name in enumerate(mdp.states) if state not in exits]
+
+
+def reachable(mdp: Mdp, policy: Floats, start: Floats) -> Flags:
+    """Which states an episode can visit."""
+    taken = policy[mdp.pair] > 0
+    found = _search(np.flatnonzero(start).tolist(), mdp.state, mdp.next_state, taken)
+    visited = np.zeros(mdp.terminal + 1, bool)
+    visited[list(found)] = True
+    return visited[:-1]
+
+
+def _exits(mdp: Mdp, policy: Floats) -> dict[int, int]:
+    """For each state that has one, the pair that starts its shortest way to a terminal state."""
+    found = _search([mdp.terminal], mdp.next_state, mdp.state, policy[mdp.pair] > 0)
+    return {state: int(mdp.pair[edge]) for state, edge in found.items() if edge is not None}
+
+
+def _search(
+    roots: Iterable[int], tails: Indices, heads: Indices, usable: Flags
+) -> dict[int, int | None]:
+    """Breadth first along the usable edges: each node found, and the edge that led to it."""
+    leaving: dict[int, list[tuple[int, int]]] = {}
+    edges = np.flatnonzero(usable)
+    for edge, tail, head in np.column_stack((edges, tails[edges], heads[edges])).tolist():
+        leaving.setdefault(tail, []).append((edge, head))
+    found: dict[int, int | None] = dict.fromkeys(roots)
+    queue = list(found)
+    for node in queue:
+        for edge, head in leaving.get(node, ()):
+            if head not in found:
+                found[head] = edge
+                queue.append(head)
+    return found

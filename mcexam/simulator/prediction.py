@@ -1,0 +1,104 @@
+"""The values of a fixed policy: Monte Carlo, a batch of episodes at a time, and TD(0)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mcexam.methods.formulas import (
+    discounted,
+    mean,
+    recency_weight,
+    remaining_weight,
+    update,
+    weighted,
+)
+from mcexam.simulator.mdp import Flags, Floats, Indices
+from mcexam.simulator.sampling import Episodes
+from mcexam.simulator.task import Task
+
+
+class Estimates(NamedTuple):
+    """A key that is not `known` has no estimate, and its value is still the initial one."""
+
+    values: Floats
+    known: Flags
+
+
+class MonteCarlo:
+    """§2, §3 and §8.3. A batch gives what its episodes would give one by one."""
+
+    def __init__(self, task: Task) -> None:
+        self._task, self._question = task, task.question
+        keys = task.mdp.pair if task.on_pairs else task.mdp.state
+        self._key_of = keys.astype(np.uint16)  # NumPy sorts these in linear time
+        self._values = task.starting_values()
+        self._totals, self._divisors = np.zeros((2, len(self._values)))
+
+    def learn(self, episodes: Episodes) -> None:
+        keys = self._key_of[episodes.transitions]
+        steps = self._visits(episodes, keys)
+        keys, targets, shares = keys[steps], episodes.G[self._task.gamma][steps], None
+        if self._question.sampling:
+            rho = self._weights(episodes)[steps]
+            targets = weighted(rho, targets)
+            shares = rho if self._question.sampling == "weighted" else None
+        if self._task.alpha is None:
+            self._totals += np.bincount(keys, targets, len(self._values))
+            self._divisors += np.bincount(keys, shares, len(self._values))
+        else:
+            self._update(keys, targets, self._task.alpha)
+
+    def estimates(self) -> Estimates:
+        if self._task.alpha is not None:
+            return Estimates(self._values, np.full(len(self._values), True))
+        known, values = self._divisors > 0, self._values.copy()
+        values[known] = mean([self._totals[known]], [self._divisors[known]])
+        return Estimates(values, known)
+
+    def _visits(self, episodes: Episodes, keys: np.ndarray) -> Indices | slice:
+        """The steps that give a sample; if their order matters, by key and in that order."""
+        if self._question.every_visit and self._task.alpha is None:
+            return slice(None)
+        if self._question.every_visit and "forward" not in self._question.words:
+            backwards = episodes.backwards()
+            return backwards[keys[backwards].argsort(kind="stable")]
+        steps = keys.argsort(kind="stable")
+        if self._question.every_visit:
+            return steps
+        keys, owners = keys[steps], episodes.owners()[steps]
+        return steps[np.append(True, (keys[1:] != keys[:-1]) | (owners[1:] != owners[:-1]))]
+
+    def _weights(self, episodes: Episodes) -> Floats:
+        """ρ runs from t for V, and from t + 1 for Q, whose first action is a given."""
+        assert episodes.rho is not None
+        if not self._task.on_pairs or "first-action" in self._question.words:
+            return episodes.rho
+        following = np.roll(episodes.rho, -1)
+        following[episodes.bounds[1:] - 1] = 1
+        return following
+
+    def _update(self, keys: np.ndarray, targets: Floats, alpha: float) -> None:
+        """§3.2: a run of constant-α updates is a mean that weighs each target by its age."""
+        updates = np.bincount(keys, minlength=len(self._values))
+        ages = np.cumsum(updates)[keys] - 1 - np.arange(len(keys))
+        recent = np.bincount(keys, weighted(recency_weight(alpha, ages), targets), len(updates))
+        self._values = weighted(remaining_weight(alpha, updates), self._values) + recent
+
+
+class TemporalDifference:
+    """TD(0), online. Each update reads the ones before it, so the steps go one at a time."""
+
+    def __init__(self, task: Task) -> None:
+        self._task, mdp = task, task.mdp
+        self._V = [*task.starting_values().tolist(), 0.0]
+        columns = mdp.state.tolist(), mdp.reward.tolist(), mdp.next_state.tolist()
+        self._steps = list(zip(*columns, strict=True))
+
+    def learn(self, episodes: Episodes) -> None:
+        V, gamma, alpha = self._V, self._task.gamma, self._task.alpha
+        for row in episodes.transitions.tolist():
+            state, reward, next_state = self._steps[row]
+            V[state] = update(V[state], alpha, discounted(reward, gamma, V[next_state]))
+
+    def estimates(self) -> Estimates:
+        return Estimates(np.array(self._V[:-1]), np.full(len(self._V) - 1, True))

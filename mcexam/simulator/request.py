@@ -1,0 +1,134 @@
+"""`simulate`: from what a caller asks for to an experiment, checked before it starts."""
+
+import os
+from collections.abc import Collection, Sequence
+from numbers import Integral
+from pathlib import Path
+
+from mcexam.model.errors import McexamError, near_miss
+from mcexam.model.names import name_of
+from mcexam.model.numbers import NumberLike
+from mcexam.model.progress import Progress, unreported
+from mcexam.model.question import Question, numbered_names
+from mcexam.model.settings import parameter
+from mcexam.parser import parse_question
+from mcexam.simulator import limits
+from mcexam.simulator.environments import BUILT_IN
+from mcexam.simulator.experiment import Experiment
+from mcexam.simulator.mdp import Environment
+from mcexam.simulator.result import Simulation
+from mcexam.simulator.task import Task, unknown_state
+
+
+def simulate(
+    environment: str | os.PathLike[str],
+    *asks: str | Question,
+    progress: Progress = unreported,
+    episodes: int | None = None,
+    seed: int | None = None,
+    runs: int = 1,
+    gamma: NumberLike | None = None,
+    alpha: NumberLike | None = None,
+    epsilon: NumberLike | None = None,
+    start: object = None,
+    max_steps: int | None = None,
+) -> Simulation:
+    """Run `"blackjack"`, `"gridworld"` or an MDP file, and answer `asks` or its usual questions.
+
+    The answers are the first run's; more `runs` steady the error curves. With no `seed` one is
+    drawn. `start` makes every episode start in that state. Control cuts episodes at `max_steps`.
+    """
+    experiment = prepare(
+        environment,
+        *asks,
+        episodes=episodes,
+        seed=seed,
+        runs=runs,
+        gamma=gamma,
+        alpha=alpha,
+        epsilon=epsilon,
+        start=start,
+        max_steps=max_steps,
+    )
+    return Simulation(experiment, progress)
+
+
+def prepare(
+    environment: str | os.PathLike[str],
+    *asks: str | Question,
+    episodes: int | None,
+    seed: int | None,
+    runs: int,
+    start: object,
+    max_steps: int | None,
+    **parameters: NumberLike | None,
+) -> Experiment:
+    """All of `simulate` but the run itself."""
+    given = {
+        name: parameter(name, value) for name, value in parameters.items() if value is not None
+    }
+    world = _started(_environment(environment), start)
+    world = world._replace(parameters={**world.parameters, **given})
+    if len(asks or world.asks) > limits.MAX_ASKS:
+        raise McexamError("simulate.too_many_asks", limit=limits.MAX_ASKS)
+    questions = [ask if isinstance(ask, Question) else parse_question(ask) for ask in asks]
+    questions = questions or [_without(parse_question(ask), given) for ask in world.asks]
+    tasks = [
+        Task(*named, world) for named in zip(numbered_names(questions), questions, strict=True)
+    ]
+    _require_used(given, tasks)
+    if start is not None and all(task.explores_starts for task in tasks):
+        raise McexamError("simulate.start_unused")
+    episodes = world.episodes if episodes is None else episodes
+    seed = int.from_bytes(os.urandom(3)) if seed is None else seed
+    max_steps = limits.EPISODE_CAP if max_steps is None else max_steps
+    return Experiment(
+        tasks,
+        _count("episodes", episodes, 1, limits.MAX_EPISODES),
+        _count("runs", runs, 1, limits.MAX_RUNS),
+        _count("seed", seed, 0, limits.MAX_SEED),
+        _count("max_steps", max_steps, 1, limits.MAX_EPISODE_CAP),
+    )
+
+
+def _environment(name: str | os.PathLike[str]) -> Environment:
+    if isinstance(name, str) and name.lower() in BUILT_IN:
+        return BUILT_IN[name.lower()]()
+    if not isinstance(name, str | os.PathLike) or not (Path(name).suffix or os.path.exists(name)):
+        hint = near_miss(str(name), BUILT_IN)
+        raise McexamError("simulate.unknown_environment", name=str(name), hint=hint)
+    from mcexam.simulator.reading import read_environment
+
+    return read_environment(Path(name))
+
+
+def _started(environment: Environment, start: object) -> Environment:
+    if start is None:
+        return environment
+    if (state := name_of(start)) not in environment.mdp.actions:
+        raise unknown_state(state, environment.mdp)
+    return environment._replace(start={state: 1.0})
+
+
+def _without(question: Question, settings: Collection[str]) -> Question:
+    """The caller's settings beat the file, even where one of its questions overrides them."""
+    kept = {name: value for name, value in question.overrides.items() if name not in settings}
+    return Question(question.topic, question.words, question.subjects, kept, question.statement)
+
+
+def _require_used(given: Collection[str], tasks: Sequence[Task]) -> None:
+    """An α or an ε that no question reads means that the caller expects another experiment."""
+    for name in given:
+        if not any(name in task.parameters for task in tasks):
+            example = "control" if name == "epsilon" else "V constant-alpha"
+            raise McexamError("simulate.unused", name=name, example=example)
+
+
+def _count(name: str, value: object, least: int, most: int) -> int:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
+        raise McexamError("simulate.bad_count", name=name, least=least, most=most)
+    return int(value)

@@ -1,0 +1,167 @@
+"""A question made ready to run on an environment: its settings, its keys and their exact values."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from mcexam.methods.formulas import glie_epsilon
+from mcexam.model.errors import McexamError, near_miss
+from mcexam.model.names import Subject
+from mcexam.model.question import Question
+from mcexam.model.settings import GLIE, PARAMETERS, SYMBOLIC, Parameter, parameter
+from mcexam.simulator import planning
+from mcexam.simulator.limits import MAX_MEAN_LENGTH
+from mcexam.simulator.mdp import Environment, Flags, Floats, Indices, Mdp
+
+TOPICS = ("V", "Q", "td", "control", "off-policy-control")
+_DEFAULTS = {"gamma": Fraction(1), "alpha": Fraction(1, 100)}
+
+# Who plays the episodes: the target, the behaviour, or the policy that is being learnt.
+Source = Literal["pi", "b", "learner"]
+
+
+class Task:
+    """Its arrays have an entry for each state or, if it works on Q, for each pair."""
+
+    def __init__(self, name: str, question: Question, environment: Environment) -> None:
+        self.name, self.question, self.environment = name, question, environment
+        self.mdp = environment.mdp
+        self.on_pairs = question.on_pairs
+        self.quantity = "Q" if self.on_pairs else "V"
+        self.subjects: tuple[Subject, ...] = self.mdp.pairs if self.on_pairs else self.mdp.states
+        self.initial = environment.Q if self.on_pairs else environment.V
+        self.controls = question.topic.endswith("control")
+        self.source: Source = (
+            "learner" if question.topic == "control" else "b" if question.sampling else "pi"
+        )
+        self._check_question()
+        self.parameters = self._parameters({**_DEFAULTS, **environment.parameters})
+        self.gamma = float(self.parameters["gamma"])
+        self.alpha = float(self.parameters["alpha"]) if "alpha" in self.parameters else None
+        self.epsilon = self.parameters.get("epsilon")
+        self.asked = self._asked()
+        if self.source == "b":
+            self._check_coverage()
+
+    @property
+    def explores_starts(self) -> bool:
+        return self.source == "learner" and self.epsilon is None
+
+    @property
+    def lasting_epsilon(self) -> float:
+        """The ε of the policy that control tends to."""
+        return float(self.epsilon) if isinstance(self.epsilon, Fraction) else 0.0
+
+    def epsilon_after(self, episodes: int) -> float:
+        return glie_epsilon(episodes) if self.epsilon == GLIE else self.lasting_epsilon
+
+    def starting_values(self) -> Floats:
+        return np.full(len(self.subjects), float(self.initial or 0))
+
+    @cached_property
+    def target(self) -> Floats:
+        return self.mdp.policy(self.environment.pi)
+
+    @cached_property
+    def behaviour(self) -> Floats:
+        """The policy that plays. A learner may take any action, as the uniform policy does."""
+        tables = {"pi": self.environment.pi, "b": self.environment.b, "learner": None}
+        return self.mdp.policy(tables[self.source])
+
+    @cached_property
+    def start(self) -> Floats:
+        return np.array([self.environment.start.get(state, 0.0) for state in self.mdp.states])
+
+    @cached_property
+    def mean_length(self) -> float:
+        """The expected steps of an episode under a fixed policy."""
+        lengths = planning.evaluate(self.mdp, self.behaviour, 1).horizon
+        if lengths.max() > MAX_MEAN_LENGTH:
+            slots = {"state": self.mdp.states[lengths.argmax()], "steps": round(lengths.max())}
+            raise McexamError(
+                "simulate.long_episodes", policy=self.source, limit=MAX_MEAN_LENGTH, **slots
+            )
+        return float(self.start @ lengths)
+
+    @cached_property
+    def solution(self) -> planning.Values:
+        if self.controls:
+            return planning.optimise(self.mdp, self.gamma, self.lasting_epsilon)
+        return planning.evaluate(self.mdp, self.target, self.gamma)
+
+    @property
+    def exact(self) -> Floats:
+        return self.solution.Q if self.on_pairs else self.solution.V
+
+    @cached_property
+    def scale(self) -> float:
+        """The size of the largest exact value."""
+        return float(np.abs(self.exact).max())
+
+    @cached_property
+    def optimal(self) -> Flags:
+        return planning.best_pairs(self.mdp, self.solution.Q, self.solution.tolerance)
+
+    @cached_property
+    def measured(self) -> Indices:
+        """The keys that the error is taken over: those asked that an episode can visit."""
+        if self.explores_starts or self.question.subjects:
+            return self.asked
+        visited = planning.reachable(self.mdp, self.behaviour, self.start)
+        if self.on_pairs:
+            visited = visited[self.mdp.state_of_pair] & (self.behaviour > 0)
+        return np.flatnonzero(visited)
+
+    def error(self, values: Floats) -> float:
+        """The root mean square error."""
+        return float(np.sqrt(np.mean((values - self.exact)[self.measured] ** 2)))
+
+    def _check_question(self) -> None:
+        question = self.question
+        if question.topic not in TOPICS:
+            raise McexamError("simulate.topic", topic=question.topic, known=", ".join(TOPICS))
+        if foreign := [name for name in question.overrides if name not in PARAMETERS]:
+            raise McexamError("simulate.override", name=foreign[0])
+        if (self.on_pairs or question.sampling) and not self.mdp.has_actions:
+            raise McexamError("simulate.needs_actions", ask=question.name)
+
+    def _parameters(self, general: Mapping[str, Parameter]) -> dict[str, Parameter]:
+        """Only those that enter the answer."""
+        question = self.question
+        used = {
+            "gamma": True,
+            "alpha": question.topic == "td" or question.update == "constant-alpha",
+            "epsilon": question.topic == "control",
+        }
+        own = {name: parameter(name, value) for name, value in question.overrides.items()}
+        chosen = {name: value for name, value in {**general, **own}.items() if used[name]}
+        for name, value in chosen.items():
+            if value == SYMBOLIC:
+                raise McexamError("simulate.symbolic", name=name)
+        return chosen
+
+    def _asked(self) -> Indices:
+        number = {subject: index for index, subject in enumerate(self.subjects)}
+        for subject in self.question.subjects:
+            if subject not in number:
+                state = subject if isinstance(subject, str) else subject[0]
+                if state not in self.mdp.actions:
+                    raise unknown_state(state, self.mdp)
+                known = ", ".join(self.mdp.actions[state])
+                raise McexamError("simulate.no_action", state=state, action=subject[1], known=known)
+        return np.array([number[key] for key in dict.fromkeys(self.question.subjects or number)])
+
+    def _check_coverage(self) -> None:
+        """§7.2. A target that turns greedy may come to choose any action."""
+        uncovered = np.flatnonzero((self.behaviour == 0) & (self.controls | (self.target > 0)))
+        if len(uncovered):
+            state, action = self.mdp.pairs[uncovered[0]]
+            raise McexamError("simulate.not_covered", state=state, action=action)
+
+
+def unknown_state(state: str, mdp: Mdp) -> McexamError:
+    hint = near_miss(state, mdp.states)
+    return McexamError("simulate.no_state", state=state, hint=hint, example=mdp.states[0])
