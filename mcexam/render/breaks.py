@@ -7,12 +7,14 @@ from typing import TypeVar
 from mcexam.explain.document import Arrow, Atom, Chain, Fenced, Frac, Link, Math, Row, Script
 from mcexam.explain.maths import DOTS, SLASH, bracketed, joined, row
 
-# Nothing wider is kept in one piece: it is about what a phone has room for.
-WIDEST = 28
-# Long words and numbers are cut this short, to fit a table's column even in capitals.
-CHUNK = 8
+# Nothing wider is kept in one piece: in a sentence or a cell, and displayed on a page.
+WIDEST, WIDEST_DISPLAYED = 28, 54
+# Longer words and numbers are cut into chunks, which fit a table's column even in capitals.
+_LONGEST_WORD, _CHUNK = 20, 8
+LONG_WORD = rf"\S{{{_LONGEST_WORD + 1},}}"
 UNDERLINE = "_"
 
+_WIDEST_LABEL = 16
 _TO = Atom("relation", "→")
 _SPACING = {"operator": 1, "relation": 2, "large": 1}
 _Item = TypeVar("_Item")
@@ -46,24 +48,30 @@ def is_tall(math: Math) -> bool:
     return isinstance(math, Frac)
 
 
-def pieces(math: Math) -> list[Row]:
+def pieces(math: Math, widest: int = WIDEST) -> list[Row]:
     """The formula cut wherever a line may break: at each term, and inside one that is too wide."""
     found: list[Row] = []
-    for term in _cut(_opened(math), lambda _, right: _starts_term(right)):
+    for term in _cut(_opened(math, widest), lambda _, right: _starts_term(right)):
         parts = _cut(term.items, _parts_at) if size(term) > WIDEST else [term]
         for part in parts:
-            found += runs(part.items) if size(part) > WIDEST else [part]
+            found += _runs(part.items, _CHUNK) if size(part) > WIDEST else [part]
     return found
 
 
-def runs(items: Iterable[Math], room: int = CHUNK) -> list[Row]:
+def sides(math: Math, room: int) -> list[Row]:
+    """The formula cut at its relations, and further only where a side does not fit the room."""
+    whole = _cut(row(math).items, lambda _, right: kind_of(right) == "relation")
+    return [x for side in whole for x in ([side] if size(side) <= room else pieces(side, room))]
+
+
+def _runs(items: Iterable[Math], room: int) -> list[Row]:
     """The items side by side, in as few rows of that size as will hold them."""
     return [row(*group) for group in packed(items, size, room)]
 
 
 def lines(math: Math, room: int) -> Sequence[Math]:
     """The formula in stretches of that size, for formats that cannot break one themselves."""
-    return [math] if size(math) <= room else runs(pieces(math), room)
+    return [math] if size(math) <= room else _runs(sides(math, room), room)
 
 
 def packed(items: Iterable[_Item], cost: Callable[[_Item], int], room: int) -> list[list[_Item]]:
@@ -81,8 +89,8 @@ def packed(items: Iterable[_Item], cost: Callable[[_Item], int], room: int) -> l
 
 def is_drawn(chain: Chain) -> bool:
     """Whether it goes as states and arrows. A label cannot wrap, so wide ones go in tuples."""
-    names = [chain.last, *(part for link in chain.links for part in link[:3])]
-    return not chain.tuples and max(map(size, names)) <= WIDEST // 2 + 2
+    parts = (part for link in chain.links for part in (link.state, link.action, link.reward))
+    return not chain.tuples and max(map(size, (chain.last, *parts))) <= _WIDEST_LABEL
 
 
 def steps(chain: Chain) -> list[Math]:
@@ -109,23 +117,23 @@ def underlined(math: Math) -> Fenced:
     return Fenced(UNDERLINE, math, UNDERLINE)
 
 
-def _opened(math: Math) -> list[Math]:
+def _opened(math: Math, widest: int) -> list[Math]:
     """The formula's items, with whatever is too wide for a line taken apart."""
     if isinstance(math, Row):
-        return [part for item in math.items for part in _opened(item)]
-    if size(math) <= WIDEST - CHUNK * isinstance(math, Atom):
+        return [part for item in math.items for part in _opened(item, widest)]
+    if size(math) <= (_LONGEST_WORD if isinstance(math, Atom) else widest):
         return [math]
     match math:
         case Atom(kind, text):
-            return [Atom(kind, text[at : at + CHUNK]) for at in range(0, len(text), CHUNK)]
+            return [Atom(kind, text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
         case Fenced(opening, body, _) if opening == UNDERLINE:
-            return list(map(underlined, _opened(body)))
+            return list(map(underlined, _opened(body, widest)))
         case Fenced(opening, body, closing):
-            return [Atom("symbol", opening), *_opened(body), Atom("symbol", closing)]
+            return [Atom("symbol", opening), *_opened(body, widest), Atom("symbol", closing)]
         case Frac(top, bottom):
-            return _opened(_in_brackets(row(_in_brackets(top), SLASH, _in_brackets(bottom))))
+            return _opened(bracketed(row(_in_brackets(top), SLASH, _in_brackets(bottom))), widest)
         case Script(base, sub, sup):
-            *before, last = _opened(base)
+            *before, last = _opened(base, widest)
             return [*before, Script(last, sub, sup)]
     return [math]
 
@@ -154,8 +162,9 @@ def starts_spaced(piece: Row) -> bool:
 
 
 def _starts_term(item: Math) -> bool:
-    spaced = isinstance(item, Atom) and item.kind in ("relation", "operator")
-    return isinstance(item, Arrow) or (spaced and item[-1] not in ("·", "×", "|"))
+    if isinstance(item, Atom):
+        return item.kind in ("relation", "operator") and item.text not in "·×|"
+    return isinstance(item, Arrow)
 
 
 def _parts_at(left: Math, right: Math) -> bool:

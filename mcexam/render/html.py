@@ -1,17 +1,17 @@
 """HTML with MathML: no script, no style attribute, nothing from another host."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any, ClassVar
 
 from mcexam.explain.document import Math, Text
 from mcexam.model.language import TEMPLATES, Catalogue
-from mcexam.render.breaks import is_drawn, label, pieces, size, steps
+from mcexam.render.breaks import is_drawn, label, pieces, sides, size, steps
 from mcexam.render.notation.mathml import mathml
 from mcexam.render.writer import Writer
 
-_SHORT = 16
+_SHORT, _PHONE = 16, 34
 _PUNCTUATED = re.compile(r"\(?<math>(?:(?!</math>).)*</math>[,.;:)]+")
 
 
@@ -36,7 +36,7 @@ class HtmlWriter(Writer):
         return escape(text)
 
     def maths(self, math: Math) -> str:
-        return self._terms(math, "<math>")
+        return self._terms([math] if size(math) <= _SHORT else pieces(math), "<math>")
 
     def strong(self, written: str) -> str:
         return f"<strong>{written}</strong>"
@@ -46,11 +46,10 @@ class HtmlWriter(Writer):
         return _PUNCTUATED.sub(r'<span class="mcexam-tied">\g<0></span>', super().text(text))
 
     def equation(self, math: Math) -> str:
-        return self._terms(math, '<math displaystyle="true">')
+        return self._terms(sides(math, _PHONE), '<math displaystyle="true">')
 
-    def _terms(self, math: Math, tag: str) -> str:
+    def _terms(self, terms: Sequence[Math], tag: str) -> str:
         """Browsers do not wrap a `<math>`, so each term has its own."""
-        terms = [math] if size(math) <= _SHORT else pieces(math)
         return "<wbr>".join(f"{tag}{mathml(term, self.mark)}</math>" for term in terms)
 
 

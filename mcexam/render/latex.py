@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from markupsafe import Markup
 
 from mcexam.explain.document import Chain, Math, Table, Text
-from mcexam.render.breaks import packed, pieces, starts_spaced, steps
+from mcexam.render.breaks import WIDEST, WIDEST_DISPLAYED, packed, pieces, starts_spaced, steps
 from mcexam.render.latex_text import BREAK, escaped
 from mcexam.render.notation.tex import Dialect, tex
 from mcexam.render.tables import GUTTER, fitted, length
@@ -38,21 +38,24 @@ def tabulars(table: Table) -> Iterator[tuple[Table, Markup]]:
 class LatexWriter(Writer):
     template = "latex.tex"
     delimiters = ANGLE_DELIMITERS
-    filters = ("formula", "chain")
+    filters = ("equation", "chain")
     helpers: ClassVar[dict[str, Callable[..., Any]]] = {"tabulars": tabulars}
 
     def escape(self, text: str) -> str:
         return escaped(text)
 
     def maths(self, math: Math) -> str:
-        return f"${self.formula(math) or '{}'}$"
+        return f"${self._formula(math) or '{}'}$"
 
     def strong(self, written: str) -> str:
         return rf"\textbf{{\boldmath {written}}}" if "$" in written else rf"\textbf{{{written}}}"
 
-    def formula(self, math: Math) -> str:
+    def equation(self, math: Math) -> str:
+        return self._formula(math, WIDEST_DISPLAYED)
+
+    def _formula(self, math: Math, widest: int = WIDEST) -> str:
         """TeX breaks a line after an operator by itself; elsewhere it has to be told."""
-        parts = pieces(math)
+        parts = pieces(math, widest)
         dialect = Dialect(self.mark, _word)
         written = [tex(parts[0], dialect)]
         for part in parts[1:]:
@@ -64,7 +67,7 @@ class LatexWriter(Writer):
         return " ".join(written)
 
     def chain(self, chain: Chain) -> str:
-        return "\n  ".join(map(self.formula, steps(chain)))
+        return "\n  ".join(map(self._formula, steps(chain)))
 
 
 def _word(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from string import ascii_letters
 from unicodedata import normalize
 
+from mcexam.render.breaks import LONG_WORD
 from mcexam.render.notation.tex import COMMANDS
 
 BREAK = r"\allowbreak{}"
@@ -46,12 +47,11 @@ _ACCENTS = dict(
     )
 )
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
-_LONG_WORD = re.compile(r"\S{21,}")
 
 
 def escaped(text: str) -> str:
     """A character that the fonts lack prints as its code, `[U+4E2D]`: nothing is dropped."""
-    words = re.split(f"({_LONG_WORD.pattern})", normalize("NFC", text))
+    words = re.split(f"({LONG_WORD})", normalize("NFC", text))
     spelt = ((BREAK * (at % 2)).join(map(_spelt, word)) for at, word in enumerate(words))
     return _LIGATURE.sub(r"\1{}", "".join(spelt))
 

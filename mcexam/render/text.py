@@ -87,7 +87,10 @@ class TextWriter(Writer):
         return "\n".join(lines)
 
     def _equation(self, math: Math) -> str:
-        return self._hanging(_INDENT * 2, _tied_terms(self.maths(math)), len(_INDENT) * 4)
+        indent = len(_INDENT) * 4
+        sides = re.split(" (?=[=≈⇒] )", self.maths(math))
+        written = " ".join(_tied_formula(side, self.room - indent) for side in sides)
+        return self._hanging(_INDENT * 2, written, indent)
 
     def _table(self, table: Table) -> str:
         parts = fitted(table, self.room - len(_INDENT), lambda cell: _columns(self.text(cell)))
@@ -128,15 +131,10 @@ class TextWriter(Writer):
 
     def _tied(self, text: Text) -> str:
         """The text, with the spaces inside each short formula tied."""
-        written = []
-        for part in text:
-            spelt = self.part(part)
-            if not isinstance(part, str | Strong):
-                spelt = (
-                    spelt.replace(" ", _TIE) if len(spelt) < _LEAST_WIDTH else _tied_terms(spelt)
-                )
-            written.append(spelt)
-        return "".join(written)
+        return "".join(
+            _tied_formula(self.part(x), _LEAST_WIDTH) if isinstance(x, Math) else self.part(x)
+            for x in text
+        )
 
     def _hanging(self, start: str, written: str, indent: int) -> str:
         first = _wrapped(written, self.room - len(start))
@@ -150,8 +148,10 @@ class TextWriter(Writer):
         return " ".join(word and style + word + _RESET for word in written.split(" "))
 
 
-def _tied_terms(formula: str) -> str:
-    """An operator stays with the term after it, so a line never starts with a bare number."""
+def _tied_formula(formula: str, room: int) -> str:
+    """Whole if it fits the room. Otherwise each operator stays with the term after it."""
+    if len(formula) <= room:
+        return formula.replace(" ", _TIE)
     for sign in "+−=≈←|":
         formula = formula.replace(f" {sign} ", f" {sign}{_TIE}")
     return formula

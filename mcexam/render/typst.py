@@ -6,14 +6,13 @@ from typing import Any, ClassVar
 
 from mcexam.explain.document import Chain, Math, Row, Table
 from mcexam.explain.maths import row
-from mcexam.render.breaks import pieces, starts_spaced, steps
+from mcexam.render.breaks import LONG_WORD, WIDEST, WIDEST_DISPLAYED, pieces, starts_spaced, steps
 from mcexam.render.notation.typst import string, typst
 from mcexam.render.tables import GUTTER, fitted, length
 from mcexam.render.writer import ANGLE_DELIMITERS, Writer
 
 _LINE = 80
 _SYNTAX = re.compile(r"""[\\#$*_`<>@\[\]~/+="'-]|\.(?=\.)|(?<=\d)\.|^\.""")
-_LONG_WORD = re.compile(r"\S{21,}")
 _NOTHING = Row(())  # keeps the space after a comma that ends a formula
 _BREAK = "\N{ZERO WIDTH SPACE}"
 
@@ -35,16 +34,17 @@ class TypstWriter(Writer):
     helpers: ClassVar[dict[str, Callable[..., Any]]] = {"tables": tables}
 
     def escape(self, text: str) -> str:
-        return _SYNTAX.sub(r"\\\g<0>", _LONG_WORD.sub(lambda word: _BREAK.join(word[0]), text))
+        return _SYNTAX.sub(r"\\\g<0>", re.sub(LONG_WORD, lambda word: _BREAK.join(word[0]), text))
 
     def maths(self, math: Math) -> str:
-        return _BREAK.join(f"${stretch}$" for stretch in self._stretches(math))
+        return _BREAK.join(f"${stretch}$" for stretch in self._stretches(math, WIDEST))
 
     def strong(self, written: str) -> str:
         return f"#strong[{written}];"
 
     def equation(self, math: Math) -> str:
-        return _BREAK.join(f"$display({stretch})$" for stretch in self._stretches(math))
+        stretches = self._stretches(math, WIDEST_DISPLAYED)
+        return _BREAK.join(f"$display({stretch})$" for stretch in stretches)
 
     def chain(self, chain: Chain) -> str:
         return self.maths(row(*steps(chain)))
@@ -52,9 +52,9 @@ class TypstWriter(Writer):
     def string(self, text: str) -> str:
         return string(text)
 
-    def _stretches(self, math: Math) -> list[str]:
+    def _stretches(self, math: Math, widest: int) -> list[str]:
         """Typst breaks a formula after an operator by itself; elsewhere a new one has to start."""
-        first, *rest = pieces(math)
+        first, *rest = pieces(math, widest)
         stretches = [list(first.items)]
         for piece in rest:
             if not starts_spaced(piece):
