@@ -25,10 +25,10 @@ def parse_bytes(data: bytes, name: str) -> Exercise:
     """The exercise in an upload or a pipe: text in any usual encoding, or a workbook."""
     check_size(len(data), name, MAX_FILE_BYTES)
     if is_workbook(data, name):
-        from mcexam.parser.grids import read_sheets
+        from mcexam.parser.grids import exercise_in
         from mcexam.parser.workbook import sheets_of
 
-        return read_sheets(sheets_of(data, name, MAX_FILE_BYTES))
+        return exercise_in(sheets_of(data, name, MAX_FILE_BYTES))
     return _read(decode(data, name))
 
 
@@ -38,10 +38,11 @@ def load(path: str | PathLike[str]) -> Exercise:
 
 
 def _read(source: Source) -> Exercise:
-    if suffix(source.name) in ("csv", "tsv"):
-        from mcexam.parser.grids import read_delimited
+    if suffix(source.name) in ("csv", "tsv") or source.text.startswith("sep="):
+        from mcexam.parser.grids import exercise_in
+        from mcexam.parser.sheets import delimited
 
-        return read_delimited(source)
+        return exercise_in([delimited(source)])
     reader = Reader()
     reader.read(source)
     return reader.exercise()

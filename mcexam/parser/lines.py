@@ -36,8 +36,9 @@ _SHORT_NAME = r"[^\W\d]\w{0,2}+"
 _SPACED_STEPS = rf"(?:(?:{_SHORT_NAME}\s++(?:[^\W\d]++\s++)?){_NUMBER},?(?:\s++|$)){{2,}}+\w*+"
 _LIST = (
     rf"[(\[]?+\s*+(?:{NAME}|[0-9,\s]++\)){_SEPARATOR}(?:{NAME}{_SEPARATOR}){{0,2}}{_NUMBER}\s*+"
-    rf"(?:[.)\]]*+$|[)\]]?\s*+(?:[x×*(]\s*+x?[0-9]|[0-9]++ (?:volt|time))|[,;)]\s*+[^\s]*+\s*+(?:[,;.…x×]|$))"
+    rf"(?:[.)\]]*+$|[)\]]?\s*+(?:[x×*(]\s*+x?[0-9]|[0-9]++ (?:volt|time))|[,;)]\s*+[^\s,;]*+\s*+(?:[,;.…x×]|$))"
 )
+_HEADING = r"\b(?:stat[eoi]|s_?\{?[tₜ]|obs|reward|ricompens|[st]\b(?!\W*$)|(?:step|passo|episod\w+)\W+\d+\W+\d)"
 
 
 def is_chain(text: str) -> bool:
@@ -106,4 +107,10 @@ def stray_data(text: str) -> re.Match[str] | None:
 
 
 def may_open_table(typed: str) -> bool:
-    return False
+    """A quick test, which spares most files the table reader."""
+    start = typed[:200].lower()
+    if start.lstrip().startswith("|"):
+        return True
+    if "->" in start or "→" in start or "=" in start or start.lstrip().startswith("#"):
+        return False
+    return bool(re.search(_HEADING, start))

@@ -42,16 +42,14 @@ class Reader:
             end = text.find("\n", start)
             end = len(text) if end < 0 else end
             line = Text(text[start:end], source, start)
-            if lines.may_open_table(line.text) and (table_end := self._table(line)):
-                end = table_end
-            else:
-                self.line(line)
+            if lines.may_open_table(line.text):
+                from mcexam.parser.grids import read_embedded
+
+                if after_table := read_embedded(self, line):
+                    start = after_table
+                    continue
+            self.line(line)
             start = end + 1
-
-    def _table(self, first: Text) -> int | None:
-        from mcexam.parser.grids import read_embedded
-
-        return read_embedded(self, first)
 
     def line(self, typed: Text) -> None:
         line = Text(cleared(typed.text), typed.source, typed.offset)
@@ -78,9 +76,12 @@ class Reader:
             raise McexamError("model.too_many_steps", episode.where(), limit=MAX_STEPS)
         self.episodes += [episode] * times
 
-    def start_table(self) -> None:
+    def add_table(self, episodes: list[Episode]) -> None:
         self._bare_label = None  # it was the table's caption
         self._close_episode()
+        self.prose.data_began = True
+        for episode in episodes:
+            self.add(episode)
 
     def exercise(self) -> Exercise:
         self._close_episode()

@@ -1,0 +1,79 @@
+"""What a table's headings mean."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from mcexam.model.errors import McexamError, Span, near_miss
+from mcexam.parser.markup import cleared
+from mcexam.parser.tokens import remembered
+
+_SPELLINGS = {
+    "episode": "episodio ep episodeid idepisodio episodes episodi trajectory traiettoria",
+    "t": "step passo time tempo timestep",
+    "state": "stato s st states stati currentstate statocorrente obs observation",
+    "action": "azione a at actions azioni",
+    "reward": "ricompensa r rt+1 rewards ricompense",
+    "next_state": "nextstate statosuccessivo prossimostato statoprossimo s' st+1 nextobs next",
+    "done": "terminated terminal terminale terminato fine finito",
+    "truncated": "troncato interrotto",
+    # These would change the answers, so they cannot be passed over as other columns are.
+    "unsupported": "gamma γ sconto discount pi π b rho ρ count times volte ripetizioni frequenza",
+}
+_COLUMNS = {word: key for key, words in _SPELLINGS.items() for word in (key, *words.split())}
+_LONGEST_HEADING = 60
+
+
+@remembered
+def column_named(heading: str) -> str | None:
+    """`Stato`, `$S_t$`, `next state` or `Reward (R_{t+1})`, under its English name."""
+    if len(heading) > _LONGEST_HEADING:
+        return None
+    text = cleared(heading).lower().translate(str.maketrans("ₜ₊₁′’", "t+1''"))
+    if column := _COLUMNS.get(re.sub(r"[\s_{}()\"*:.-]", "", text)):
+        return column
+    words = re.fullmatch(r"\s*+(\w++)(?:\s*+\(.*\)|\s++[sar](?:_?\{?t(?:\+1)?\}?)?)\s*+", text)
+    return (
+        _COLUMNS.get(words[1])
+        if words and not text.rstrip(" })").endswith(("r_t", "r_{t"))
+        else None
+    )
+
+
+def is_header(headings: list[str]) -> bool:
+    """Whether these are meant as a table's headings, even if one that is needed is missing."""
+    named = {column_named(heading) for heading in headings} - {None, "unsupported"}
+    return len(named) > 1 and not any(h.strip().lstrip("+-−")[:1].isdigit() for h in headings)
+
+
+class Columns(NamedTuple):
+    """Where each known column is, and the headings of the others."""
+
+    known: dict[str, int]
+    unknown: dict[int, str]
+    width: int
+
+    @classmethod
+    def of(cls, headings: list[str], where: Callable[[int], Span]) -> "Columns":
+        known: dict[str, int] = {}
+        unknown: dict[int, str] = {}
+        for index, heading in enumerate(map(str.strip, headings)):
+            column = column_named(heading)
+            if column == "unsupported":
+                raise McexamError("parser.unsupported_column", where(index), heading=heading)
+            if column is None:
+                unknown[index] = heading
+            elif known.setdefault(column, index) != index:
+                raise McexamError("parser.repeated_column", where(index), column=column)
+        for needed in ("state", "reward"):
+            if needed not in known:
+                spellings = (needed, _SPELLINGS[needed].split()[0])
+                close = [index for index in unknown if near_miss(unknown[index], spellings)]
+                hint = near_miss(unknown[close[0]], spellings) if close else ""
+                place = where(close[0] if close else min(known.values(), default=0))
+                raise McexamError("parser.missing_column", place, column=needed, hint=hint)
+        return cls(known, unknown, len(headings))
+
+    @property
+    def parts_episodes(self) -> bool:
+        return "episode" in self.known or "done" in self.known

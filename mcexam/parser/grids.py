@@ -1,0 +1,231 @@
+"""Find the tables in a sheet or in a text, upright or sideways, and the lines around them."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice, takewhile, zip_longest
+
+from mcexam.model.errors import McexamError, Span
+from mcexam.model.exercise import Exercise
+from mcexam.parser.columns import Columns, column_named, is_header
+from mcexam.parser.markup import cleared
+from mcexam.parser.reader import Reader
+from mcexam.parser.settings import read_key
+from mcexam.parser.sheets import SEPARATORS, Sheet
+from mcexam.parser.tables import Rows, Table
+from mcexam.parser.tokens import Text, attempt, number
+
+Row = tuple[int, list[str]]
+
+# How many quantities, one a row, a sideways table may have.
+_TALLEST = 12
+_LONGEST_HEADER = 10_000
+
+
+def exercise_in(sheets: list[Sheet]) -> Exercise:
+    """The exercise of a CSV file or a workbook. Rows outside its table are read as lines."""
+    reader = Reader()
+    with_table = [sheet for sheet in sheets if _read_sheet(reader, sheet)]
+    if len(with_table) > 1:
+        raise McexamError("parser.several_sheets", name=with_table[1].source.name)
+    return reader.exercise()
+
+
+def read_embedded(reader: Reader, first: Text) -> int | None:
+    """Read the table that starts on this line of a text, if one does, and say where it ends."""
+    for separator in (*"|&", *SEPARATORS, " "):
+        if separator not in first.text:
+            continue
+        quoted = separator in SEPARATORS and len(first.text) < _LONGEST_HEADER
+        sheet = Sheet(first.source, separator, first.offset, quoted and '"' in first.text)
+        if separator in "|& ":
+            if end := _read_block(reader, sheet):
+                return end
+        elif _opens_table(sheet):
+            _read_sheet(reader, sheet._replace(quoted=quoted))
+            return len(first.source.text)
+    return None
+
+
+def _opens_table(sheet: Sheet) -> bool:
+    rows = list(islice(sheet.rows(), 1))
+    return is_header(rows[0][1]) or bool(_sideways_rows(sheet))
+
+
+def _read_block(reader: Reader, sheet: Sheet) -> int | None:
+    """A table typed in Markdown or LaTeX, or copied from a PDF: it ends with its lines."""
+    rows = takewhile(partial(_belongs, sheet.separator), sheet.rows())
+    if sheet.separator == " ":
+        block = _spaced_block(rows)
+    else:
+        block = [row for row in rows if cleared("".join(row[1])).strip(" -−:=+\t")]
+    if not block:
+        return None
+    (offset, header), *body = block
+    if is_header(header):
+        _read_upright(reader, sheet, block[0], body)
+    elif _is_sideways(block):
+        _read_sideways(reader, sheet, block)
+    elif sheet.line(offset).text.lstrip()[0] == "|" and any(_has_number(row) for _, row in block):
+        raise McexamError("parser.no_header", sheet.line(offset).part(0).span)
+    else:
+        return None
+    last = sheet.line(block[-1][0])
+    return last.offset + len(last.text) + 1
+
+
+def _belongs(separator: str, row: Row) -> bool:
+    cells = row[1]
+    is_rule = separator == "&" and "\\" in cells[0] and not cleared(cells[0]).strip()
+    return len(cells) > 1 or is_rule
+
+
+def _spaced_block(rows: Iterator[Row]) -> list[Row]:
+    """With only blanks between cells, a table is known by headings that are all familiar."""
+    first = next(rows, None)
+    if first is None or not column_named(first[1][0]):
+        return []
+    if is_header(first[1]) and all(map(column_named, first[1])):
+        return [first, *takewhile(lambda row: not re.search("[=:#]", "".join(row[1])), rows)]
+    block = [first, *takewhile(lambda row: column_named(row[1][0]), islice(rows, _TALLEST))]
+    return block if not is_header(first[1]) and _has_number(block[-1][1] + first[1]) else []
+
+
+def _read_sheet(reader: Reader, sheet: Sheet) -> bool:
+    """Read the sheet, and say whether it had a table."""
+    rows, found = sheet.rows(), False
+    strays: list[int] = []
+    for offset, cells in rows:
+        if is_header(cells):
+            around: list[Row] = []
+            _read_upright(reader, sheet, (offset, cells), _steps(rows, cells, around))
+            for row in around:
+                _read_line(reader, sheet, *row)
+            found = True
+        elif _first_heading(cells) and (block := _sideways_rows(sheet._replace(start=offset))):
+            _read_sideways(reader, sheet, block)
+            list(takewhile(lambda row: row[0] < block[-1][0], rows))  # noqa: B023
+            found = True
+        elif not _read_line(reader, sheet, offset, cells):
+            strays.append(offset)
+            if found or len(strays) > _TALLEST:
+                break
+    # A title or two may have a number beside them; more than that is a table with no header.
+    if strays and (not found or len(strays) > 2 or strays[-1] == offset):
+        raise McexamError("parser.no_header", sheet.line(strays[0]).part(0).span)
+    return found
+
+
+def _steps(rows: Iterator[Row], header: list[str], around: list[Row]) -> Rows:
+    """The rows under a header. Those that are a line of text go to `around`, leaving a gap."""
+    for offset, cells in rows:
+        first = cells[0].strip() if cells else ""
+        if first.isdigit() or (
+            first.isalnum() and len(cells) > 1 and cells[1] and cells != header and len(first) < 4
+        ):
+            yield offset, cells
+        elif cells == header or not "".join(cells).strip():
+            yield offset, None
+        elif _is_text(cells):
+            around.append((offset, cells))
+            yield offset, None
+        else:
+            yield offset, cells
+
+
+def _is_text(cells: list[str]) -> bool:
+    first, *others = (cell.strip() for cell in cells if cell.strip())
+    if first.startswith("#") and not first[1:2].isalnum() or re.search("=|: |->|→", first):
+        return True
+    if others:
+        return len(others) == 1 and len(first) > 4 and _is_setting(first)
+    return len(first.split()) > 2 or bool(re.match(r"(?i)episod\w+ ", first))
+
+
+def _is_setting(cell: str) -> bool:
+    return attempt(read_key, cleared(cell).strip(" :=")) is not None
+
+
+def _read_line(reader: Reader, sheet: Sheet, offset: int, cells: list[str]) -> bool:
+    """Read a row outside the table as a line of text, unless it looks like a table's row."""
+    filled = [column for column, cell in enumerate(cells) if cell.strip()]
+    if not filled:
+        return True
+    first, last = sheet.cell(offset, filled[0]), sheet.cell(offset, filled[-1])
+    if len(filled) == 2 and _is_setting(first.text) and not _is_step(first.text):
+        key, value = (cell._replace(text=cleared(cell.text)).part(0) for cell in (first, last))
+        reader.settings.assign(key.part(0, len(key.text.rstrip(" :="))), value)
+    elif len(filled) > 1 and _has_number(cells) and not re.search("^#|=|:|->|→", first.text):
+        return False
+    else:
+        text = sheet.source.text[first.offset : last.offset + len(last.text)]
+        for line in first._replace(text=text.replace('"', " ") if sheet.quoted else text).split(
+            "\n"
+        ):
+            reader.line(line)
+    return True
+
+
+def _is_step(cell: str) -> bool:
+    """`B | 1` in two cells is a state and its reward sooner than the setting `b = 1`."""
+    return len(cell) == 1 and cell.isascii()
+
+
+def _has_number(cells: list[str]) -> bool:
+    return any(attempt(number, cleared(cell)) is not None for cell in cells)
+
+
+def _read_upright(reader: Reader, sheet: Sheet, header: Row, rows: Rows) -> None:
+    where = partial(_upright_cell, sheet)
+    columns = Columns.of(header[1], partial(where, header[0]))
+    if not (episodes := Table(columns, where, sheet.separator).episodes(rows)):
+        raise McexamError("parser.empty_table", where(header[0], columns.known["state"]))
+    reader.add_table(episodes)
+
+
+def _upright_cell(sheet: Sheet, offset: int, column: int) -> Span:
+    return sheet.cell(offset, column).span
+
+
+def _first_heading(cells: list[str]) -> str | None:
+    return column_named(next((cell for cell in cells if cell.strip()), ""))
+
+
+def _sideways_rows(sheet: Sheet) -> list[Row]:
+    """The rows, from the sheet's start, of a table with one step a column; or none."""
+    block: dict[str, Row] = {}
+    for offset, cells in islice(sheet.rows(), 3 * _TALLEST):
+        filled = [cell for cell in cells if cell.strip()]
+        if not block and (len(filled) < 2 or not column_named(filled[0])):
+            return []
+        if filled:
+            heading = column_named(filled[0]) or filled[0]
+            if heading in block or _is_text(cells):
+                break
+            block[heading] = offset, cells
+    return list(block.values()) if {"state", "reward"} <= block.keys() else []
+
+
+def _is_sideways(block: list[Row]) -> bool:
+    return len(block) <= _TALLEST and {"state", "reward"} <= {_first_heading(c) for _, c in block}
+
+
+def _read_sideways(reader: Reader, sheet: Sheet, block: list[Row]) -> None:
+    offsets, rows = zip(*block, strict=True)
+    turned = [list(cells) for cells in zip_longest(*rows, fillvalue="")]
+    steps: list[tuple[int, list[str] | None]] = [
+        (column, cells if cleared("".join(cells)).strip() else None)
+        for column, cells in enumerate(turned)
+    ]
+    start = next(column for column, cells in steps if cells)
+    headings, where = turned[start], partial(_sideways_cell, sheet, offsets)
+    if not column_named(headings[0]) and "t" not in map(column_named, headings):
+        headings[0] = "t"  # Markdown needs a header row, and its corner is often blank or a caption
+    columns = Columns.of(headings, partial(where, start))
+    if not (episodes := Table(columns, where, sheet.separator).episodes(steps[start + 1 :])):
+        raise McexamError("parser.empty_table", where(start, 0))
+    reader.add_table(episodes)
+
+
+def _sideways_cell(sheet: Sheet, offsets: tuple[int, ...], column: int, row: int) -> Span:
+    return sheet.cell(offsets[row], column).span

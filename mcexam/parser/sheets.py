@@ -1,0 +1,132 @@
+"""The cells of a CSV, TSV or xlsx file, as spreadsheets save them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from os import PathLike, fspath
+from typing import NamedTuple
+
+from mcexam.model.errors import McexamError, Source, Span
+from mcexam.parser.files import decode, is_workbook, read_bytes
+from mcexam.parser.tokens import Text
+
+SEPARATORS = "\t;,"
+_SAMPLE = 20_000
+
+
+class Sheet(NamedTuple):
+    """Rows of cells within a source. The separator `" "` stands for any run of blanks.
+
+    A workbook's sheet is laid out as text too, one line a row, for errors to quote. Its `dates`
+    are the (row's offset, column) of the cells that hold a date or a time.
+    """
+
+    source: Source
+    separator: str
+    start: int = 0
+    quoted: bool = True
+    dates: frozenset[tuple[int, int]] = frozenset()
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row's offset and its cells, blanks included."""
+        text, position = self.source.text, self.start
+
+        def lines() -> Iterator[str]:
+            nonlocal position
+            while position < len(text):
+                start, position = position, text.find("\n", position) + 1 or len(text)
+                yield text[start:position]
+
+        if self.quoted:
+            cells = csv.reader(lines(), delimiter=self.separator, skipinitialspace=True)
+        else:
+            separator = None if self.separator == " " else self.separator
+            cells = (line.removesuffix("\n").split(separator) for line in lines())  # type: ignore[assignment]
+        offset = position
+        try:
+            for row in cells:
+                if position == len(text) and self.quoted and _quote_is_open(text[offset:], row):
+                    raise csv.Error
+                yield offset, row
+                offset = position
+        except csv.Error:
+            raise McexamError("parser.open_quote", Span(self.source, offset)) from None
+
+    def line(self, offset: int) -> Text:
+        end = self.source.text.find("\n", offset)
+        return Text(self.source.text[offset : end if end >= 0 else None], self.source, offset)
+
+    def cell(self, offset: int, column: int) -> Text:
+        """A cell as written in the row at `offset`, without its quotes; past the last, nothing."""
+        whole, separator = Text(self.source.text, self.source), re.escape(self.separator)
+        quoted = r'(?: *+"(?:[^"]|"")*+")?' * self.quoted
+        cell = rf"({quoted}[^{separator}\n]*+){separator}?"
+        pattern = re.compile(r"[^\S\n]*+(\S*+)" if self.separator == " " else cell)
+        for index, match in enumerate(pattern.finditer(whole.text, offset)):
+            if index == column or not match[0]:
+                break
+        found = whole.group(match, 1)
+        return found.part(1, -1) if self.quoted and re.fullmatch('(?s)".*"', found.text) else found
+
+
+class Row(NamedTuple):
+    """`number` counts from 1, as a spreadsheet does. A number in a workbook reads as it shows."""
+
+    number: int
+    cells: list[str]
+    sheet: Sheet
+    offset: int
+
+    def where(self, column: int = 0) -> Span:
+        return self.sheet.cell(self.offset, column).span
+
+    def is_date(self, column: int) -> bool:
+        """Whether a workbook holds a date here, as Excel makes of a typed `3/2`."""
+        return (self.offset, column) in self.sheet.dates
+
+
+def read_rows(path: str | PathLike[str], limit: int) -> list[Row]:
+    """Every row of the file's one sheet, blank rows too, each cell trimmed."""
+    sheet, *others = read_sheets(path, limit)
+    if others:
+        raise McexamError("parser.several_sheets", name=fspath(path))
+    return rows_of(sheet)
+
+
+def read_sheets(path: str | PathLike[str], limit: int) -> list[Sheet]:
+    """The sheets that hold something, for a reader that can choose among them."""
+    data, name = read_bytes(path, limit), fspath(path)
+    if is_workbook(data, name):
+        from mcexam.parser.workbook import sheets_of
+
+        return sheets_of(data, name, limit)
+    return [delimited(decode(data, name))]
+
+
+def rows_of(sheet: Sheet) -> list[Row]:
+    return [
+        Row(number, [cell.strip() for cell in cells], sheet, offset)
+        for number, (offset, cells) in enumerate(sheet.rows(), 1)
+    ]
+
+
+def delimited(source: Source) -> Sheet:
+    """The source as a sheet, with the separator that it declares or most regularly uses."""
+    if declared := re.match(r'(?i)"?sep=([^\w\n"])"?[,;\t]*+\n', source.text):
+        return Sheet(source, declared[1], declared.end())
+    lines = re.sub(r'"[^"]*+"', "", source.text[:_SAMPLE]).split("\n")
+    regular = {separator: _regular_rows(lines, separator) for separator in SEPARATORS}
+    # Commas are also decimal marks and punctuation, so they need a clear lead.
+    regular[","] = regular[","] * 2 // 3
+    return Sheet(source, max(SEPARATORS, key=regular.__getitem__) if any(regular.values()) else ",")
+
+
+def _regular_rows(lines: list[str], separator: str) -> int:
+    widths = Counter(line.count(separator) for line in lines if separator in line)
+    return 3 * max(widths.values(), default=0)
+
+
+def _quote_is_open(rest: str, row: list[str]) -> bool:
+    """Whether a lone quote made one cell of the rest of the file."""
+    return bool(row) and "\n" in row[-1] and rest.count('"') % 2 == 1
