@@ -19,7 +19,7 @@ from mcexam.simulator.prediction import Estimates
 from mcexam.simulator.sampling import Episodes, Lottery
 from mcexam.simulator.task import Task
 
-# How many outcomes of a pair are drawn ahead: few at first, as most pairs of a large table are rare.
+# How many outcomes of a pair are drawn ahead: few at first, since many pairs are rare.
 _AHEAD = (16, 128, 512)
 
 # Is told each episode, as its rows of the table.

@@ -35,9 +35,9 @@ class Outcome(NamedTuple):
     errors: Floats
 
     @property
-    def curve(self) -> Floats:
+    def curve(self) -> list[float]:
         """The root mean square error over the keys and the runs."""
-        return np.sqrt(np.mean(self.errors**2, axis=0))
+        return [float(np.sqrt(np.mean(errors**2))) for errors in self.errors.T]
 
 
 class Experiment:

@@ -23,7 +23,7 @@ from mcexam.simulator.mdp import Board, Flags, Floats
 from mcexam.simulator.planning import first_pairs
 from mcexam.simulator.result import Result, Simulation
 
-_WIDTH, _ROW_HEIGHT, _DOTS_AN_INCH = 13, 3.9, 130
+_WIDTH, _ROW_HEIGHT, _DOTS_AN_INCH = 13, 4.1, 130
 # Okabe and Ito's colours, which colour-blind readers tell apart.
 _BLUE, _RED, _GREY = "#0072B2", "#D55E00", "#444444"
 _LINES = (_BLUE, _RED, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -38,6 +38,8 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "legend.frameon": False,
     "svg.fonttype": "none",
+    "figure.constrained_layout.w_pad": 0.1,
+    "figure.constrained_layout.h_pad": 0.06,
 }
 
 
@@ -94,19 +96,21 @@ def _curves(axes: Axes, simulation: Simulation, words: Catalogue) -> None:
 
 def _blackjack(row: SubFigure, result: Result, words: Catalogue) -> None:
     boards, values = result.task.environment.boards, _state_values(result)
-    grid = row.add_gridspec(1, 4, width_ratios=(3, 3, 2, 2))
+    grid = row.add_gridspec(2, 4, width_ratios=(3, 3, 2, 2), height_ratios=(12, 1), wspace=0.05)
     for index, board in enumerate(boards):
-        surface = row.add_subplot(grid[index], projection="3d")
+        surface = row.add_subplot(grid[:, index], projection="3d")
         _surface(surface, board, _laid_out(values, board, result), words)
         surface.set_title(_title("value", board, result, words))
-        chart = row.add_subplot(grid[len(boards) + index])
+        chart = row.add_subplot(grid[0, len(boards) + index])
         _hit_or_stick(chart, board, result, words)
         chart.set_title(_title("policy", board, result, words))
     keys: list[Any] = [Patch(color=_HIT, label="hit"), Patch(color=_STICK, label="stick")]
     if result.task.controls:
         label = words.text("simulate.plot.differs")
         keys.append(Line2D([], [], color=_RED, marker="x", linestyle="", label=label))
-    row.legend(handles=keys, loc="outside lower right", ncols=len(keys))
+    legend = row.add_subplot(grid[1, len(boards) :])
+    legend.legend(handles=keys, loc="center", ncols=len(keys), borderaxespad=0)
+    legend.set_axis_off()
 
 
 def _title(what: str, board: Board, result: Result, words: Catalogue) -> str:
@@ -152,13 +156,15 @@ def _gridworld(row: SubFigure, result: Result, words: Catalogue) -> None:
     exact = task.mdp.max_by_state(task.exact) if task.controls else task.solution.V
     best = task.optimal if task.controls else _chosen(result)
     prefix = "simulate.plot.grid_" + ("control_" if task.controls else "")
-    panels = (
+    panels: tuple[tuple[Floats, Flags, list[str], str], ...] = (
         (_state_values(result), _chosen(result), result.differs, "estimate"),
         (exact, best, [], "exact"),
     )
     # The arrows must stay readable on the darkest tile.
     span = (exact.min(), exact.min() + 2 * np.ptp(exact) + 1e-9)
-    for axes, (values, chosen, wrong, title) in zip(row.subplots(1, 2), panels, strict=True):
+    grid = row.add_gridspec(1, 4, width_ratios=(1, 4, 4, 1))
+    for column, (values, chosen, wrong, title) in enumerate(panels, 1):
+        axes = row.add_subplot(grid[column])
         _tiles(axes, board, _laid_out(values.clip(max=exact.max()), board, result), "Blues", span)
         axes.set_title(words.text(prefix + title))
         for x, y, state in _cells(board):
@@ -225,7 +231,7 @@ def _cells(board: Board) -> Sequence[tuple[int, int, str]]:
 def _laid_out(by_state: Floats, board: Board, result: Result) -> Floats:
     mdp = result.task.mdp
     numbers = [[mdp.number.get(state, mdp.terminal) for state in states] for states in board.cells]
-    return np.append(by_state, np.nan)[np.array(numbers)]
+    return np.append(by_state, np.nan).take(numbers)
 
 
 def _tiles(

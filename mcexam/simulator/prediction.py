@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mcexam.methods.formulas import (
     discounted,
@@ -12,6 +13,7 @@ from mcexam.methods.formulas import (
     update,
     weighted,
 )
+from mcexam.model.numbers import Number
 from mcexam.simulator.mdp import Flags, Floats, Indices
 from mcexam.simulator.sampling import Episodes
 from mcexam.simulator.task import Task
@@ -55,7 +57,7 @@ class MonteCarlo:
         values[known] = mean([self._totals[known]], [self._divisors[known]])
         return Estimates(values, known)
 
-    def _visits(self, episodes: Episodes, keys: np.ndarray) -> Indices | slice:
+    def _visits(self, episodes: Episodes, keys: NDArray[np.uint16]) -> Indices | slice:
         """The steps that give a sample; if their order matters, by key and in that order."""
         if self._question.every_visit and self._task.alpha is None:
             return slice(None)
@@ -66,7 +68,8 @@ class MonteCarlo:
         if self._question.every_visit:
             return steps
         keys, owners = keys[steps], episodes.owners()[steps]
-        return steps[np.append(True, (keys[1:] != keys[:-1]) | (owners[1:] != owners[:-1]))]
+        first: Flags = np.append(True, (keys[1:] != keys[:-1]) | (owners[1:] != owners[:-1]))
+        return steps[first]
 
     def _weights(self, episodes: Episodes) -> Floats:
         """ρ runs from t for V, and from t + 1 for Q, whose first action is a given."""
@@ -77,9 +80,9 @@ class MonteCarlo:
         following[episodes.bounds[1:] - 1] = 1
         return following
 
-    def _update(self, keys: np.ndarray, targets: Floats, alpha: float) -> None:
+    def _update(self, keys: NDArray[np.uint16], targets: Floats, alpha: float) -> None:
         """§3.2: a run of constant-α updates is a mean that weighs each target by its age."""
-        updates = np.bincount(keys, minlength=len(self._values))
+        updates: Number = np.bincount(keys, minlength=len(self._values))
         ages = np.cumsum(updates)[keys] - 1 - np.arange(len(keys))
         recent = np.bincount(keys, weighted(recency_weight(alpha, ages), targets), len(updates))
         self._values = weighted(remaining_weight(alpha, updates), self._values) + recent

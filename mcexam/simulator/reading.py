@@ -47,13 +47,7 @@ Place = Phrase | str
 
 
 def read_environment(path: Path) -> Environment:
-    try:
-        return _environment(read_toml(path, MAX_MDP_BYTES), path.stem)
-    except RecursionError:
-        raise McexamError("simulate.too_deep") from None
-
-
-def _environment(table: Mapping[str, Any], default_title: str) -> Environment:
+    table = read_toml(path, MAX_MDP_BYTES)
     fields = _fields(table, _spellings(_FILE_KEYS), Phrase("simulate.place.file"))
     for key in ("transitions", "terminal", "start"):
         if fields.get(key, []) in ([], {}):
@@ -65,7 +59,7 @@ def _environment(table: Mapping[str, Any], default_title: str) -> Environment:
     usual_asks = OFF_POLICY_ASKS if "b" in fields else ON_POLICY_ASKS
     return Environment(
         kind="file",
-        title=_text(fields.get("title", default_title), "title"),
+        title=_text(fields.get("title", path.stem), "title"),
         mdp=mdp,
         start=_start(fields["start"], mdp),
         pi=_policy(fields.get("pi", "uniform"), "pi", mdp),
@@ -170,7 +164,7 @@ def _distribution(given: object, place: Place) -> dict[str, Fraction]:
 
 def _whole(chances: Mapping[Choice, Fraction], place: Place) -> dict[Choice, Fraction]:
     """The probabilities, which must sum to 1, and now do so exactly."""
-    total = sum(chances.values())
+    total = sum(chances.values(), Fraction())
     if abs(total - 1) > _ROUNDING:
         raise McexamError("simulate.sum", place=place, total=total)
     return {choice: chance / total for choice, chance in chances.items()}

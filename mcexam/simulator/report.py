@@ -12,6 +12,7 @@ from mcexam.model.names import Key
 from mcexam.model.settings import GLIE
 from mcexam.simulator.labels import action_signs, grouped, question_label
 from mcexam.simulator.mdp import Board
+from mcexam.simulator.planning import trapped_states
 from mcexam.simulator.result import Result, Simulation
 from mcexam.simulator.task import Task
 
@@ -53,12 +54,12 @@ def _comparison(simulation: Simulation, voice: Voice) -> Iterator[Block]:
     yield voice.paragraph(
         "simulate.report.curves_about", count=simulation.runs, runs=grouped(simulation.runs, words)
     )
-    header: list[Text] = [voice.say("simulate.column.episodes"), *([r.name] for r in results)]
+    names: list[Text] = [[result.name] for result in results]
     rows: list[list[Text]] = [
         [[grouped(stop, words)], *(_number(r.curve[stop], r.task, signed=False) for r in results)]
         for stop in stops
     ]
-    yield Table(header, rows)
+    yield Table([voice.say("simulate.column.episodes"), *names], rows)
 
 
 class _Section:
@@ -91,6 +92,9 @@ class _Section:
             yield self._say(
                 "initial", quantity=maths.letter(task.quantity), value=task.initial or 0
             )
+        if task.controls and task.source == "b":
+            for state in trapped_states(task.mdp, task.optimal.astype(float))[:1]:
+                yield self._say("endless_optimum", state=maths.name(state))
         if task.source == "learner":
             cut, cap = self._result.cut, self._grouped(self._experiment.cap)
             yield self._say(
@@ -171,7 +175,7 @@ class _Section:
         """Evenly spaced states, each with all its keys."""
         task, asked = self._task, self._task.asked
         if len(asked) <= _COMPACT_ROWS:
-            return asked.tolist()
+            return list(asked)
         owners = self._mdp.state_of_pair[asked] if task.on_pairs else asked
         states = sorted(set(owners.tolist()))
         # From the second: for blackjack that shows (13,2,1), the state that textbooks quote.

@@ -94,7 +94,7 @@ def prepare(
 def _environment(name: str | os.PathLike[str]) -> Environment:
     if isinstance(name, str) and name.lower() in BUILT_IN:
         return BUILT_IN[name.lower()]()
-    if not isinstance(name, str | os.PathLike) or not (Path(name).suffix or os.path.exists(name)):
+    if not isinstance(name, str | os.PathLike) or not (Path(name).suffix or Path(name).exists()):
         hint = near_miss(str(name), BUILT_IN)
         raise McexamError("simulate.unknown_environment", name=str(name), hint=hint)
     from mcexam.simulator.reading import read_environment

@@ -1,6 +1,7 @@
 """What `simulate` returns: estimates and exact values to look up, show, plot or save."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -36,9 +37,7 @@ class Result(Mapping[str, Any]):
         self.estimates, self.cut = outcome.estimates, outcome.cut
         # The root mean square error: the first run's, and that of all runs along the way.
         self.error = float(outcome.errors[0, -1])
-        self.curve: dict[int, float] = dict(
-            zip(experiment.checkpoints, outcome.curve.tolist(), strict=True)
-        )
+        self.curve = dict(zip(experiment.checkpoints, outcome.curve, strict=True))
 
     @cached_property
     def answers(self) -> dict[str, Any]:
@@ -133,7 +132,7 @@ class Simulation(Mapping[str, Result]):
     ) -> Any:
         """As `text`, `markdown`, `latex`, `html` or `json`, a string; as `pdf`, bytes."""
         from mcexam.explain.voice import Voice
-        from mcexam.render import publish
+        from mcexam.render.publish import publish
 
         if format == "json":
             import json
@@ -174,10 +173,14 @@ class Simulation(Mapping[str, Result]):
         save(Path(path), data)
 
     def __getitem__(self, name: str) -> Result:
-        try:
-            return self._results[name if name in self._results else parse_question(str(name)).name]
-        except (KeyError, McexamError):
-            raise KeyError(name) from None
+        if name in self._results:
+            return self._results[name]
+        with suppress(McexamError):
+            asked = parse_question(str(name))
+            for result in self._results.values():
+                if result.task.answers_to(asked):
+                    return result
+        raise KeyError(name)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._results)
@@ -190,7 +193,7 @@ class Simulation(Mapping[str, Result]):
 
     def _repr_html_(self) -> str:
         from mcexam.explain.voice import Voice
-        from mcexam.render import notebook_html
+        from mcexam.render.publish import notebook_html
 
         voice = Voice()
         return notebook_html([self.document(voice, compact=True)], voice.catalogue)
