@@ -24,7 +24,9 @@
   set text(top-edge: "bounds", bottom-edge: "bounds")
   for line in lines.pos() { par(line) }
 })
-#let mc-table(columns, header, ..cells) = align(center, block(above: 1.2em, below: 1.2em, breakable: cells.pos().len() > 12 * columns.len(), {
+// A table stays on one page if it is short and its cells do not wrap.
+#let mc-table(columns, header, ..cells) = align(center, block(spacing: 1.2em,
+  breakable: auto not in columns or cells.pos().len() > 12 * columns.len(), {
   set par(justify: false)
   table(columns: columns, align: left, stroke: none, inset: (x: 0.6em, y: 0.5em),
     table.hline(stroke: 0.8pt),
@@ -52,7 +54,8 @@
 
 <% if block is heading %>
 #heading(level: << block.level >>)[<< block.text >>]
-<% elif block is paragraph and loop.nextitem is defined and (loop.nextitem is equations or loop.nextitem is table or loop.nextitem is boxes or loop.nextitem is chain) %>
+<% elif block is paragraph and loop.nextitem is defined and not (loop.nextitem is paragraph or loop.nextitem is heading) %>
+<# It introduces the next block, so it stays on the same page. #>
 #block(sticky: true, width: 100%)[<< block.text >>]
 <% elif block is paragraph %>
 << block.text >>

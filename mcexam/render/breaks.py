@@ -9,6 +9,8 @@ from mcexam.explain.maths import DOTS, SLASH, bracketed, joined, row
 
 # Nothing wider is kept in one piece: in a sentence or a cell, and displayed on a page.
 WIDEST, WIDEST_DISPLAYED = 28, 54
+# A formula this short stays on one line of a sentence.
+SHORT = 16
 # Longer words and numbers are cut into chunks, which fit a table's column even in capitals.
 _LONGEST_WORD, _CHUNK = 20, 8
 LONG_WORD = rf"\S{{{_LONGEST_WORD + 1},}}"

@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 
 from mcexam.explain.document import Math, Text
 from mcexam.model.language import TEMPLATES, Catalogue
-from mcexam.render.breaks import is_drawn, label, pieces, sides, size, steps
+from mcexam.render.breaks import SHORT, is_drawn, label, pieces, sides, size, steps
 from mcexam.render.notation.mathml import mathml
 from mcexam.render.writer import Writer
 
-_SHORT, _PHONE = 16, 34
+_PHONE = 34
 _PUNCTUATED = re.compile(r"\(?<math>(?:(?!</math>).)*</math>[,.;:)]+")
 
 
@@ -36,7 +36,7 @@ class HtmlWriter(Writer):
         return escape(text)
 
     def maths(self, math: Math) -> str:
-        return self._terms([math] if size(math) <= _SHORT else pieces(math), "<math>")
+        return self._terms([math] if size(math) <= SHORT else pieces(math), "<math>")
 
     def strong(self, written: str) -> str:
         return f"<strong>{written}</strong>"

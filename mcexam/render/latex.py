@@ -1,15 +1,15 @@
 """LaTeX for pdflatex. The body needs only amsmath and booktabs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 
 from markupsafe import Markup
 
-from mcexam.explain.document import Chain, Math, Table, Text
-from mcexam.render.breaks import WIDEST, WIDEST_DISPLAYED, packed, pieces, starts_spaced, steps
+from mcexam.explain.document import Chain, Math, Table
+from mcexam.render.breaks import WIDEST, WIDEST_DISPLAYED, pieces, starts_spaced, steps
 from mcexam.render.latex_text import BREAK, escaped
 from mcexam.render.notation.tex import Dialect, tex
-from mcexam.render.tables import GUTTER, fitted, length
+from mcexam.render.tables import GUTTER, fitted, paged
 from mcexam.render.writer import ANGLE_DELIMITERS, Writer
 
 _LINE, _TABLE_LINES = 66, 24
@@ -25,13 +25,7 @@ def tabulars(table: Table) -> Iterator[tuple[Table, Markup]]:
         columns = "".join(
             rf"p{{\mcshare{{{(width + GUTTER) / total - 0.0005:.3f}}}}}" for width in widths
         )
-
-        def height(row: Sequence[Text], widths: list[int] = widths) -> int:
-            return max(
-                length(cell) // (width + 1) + 1 for cell, width in zip(row, widths, strict=True)
-            )
-
-        for rows in packed(part.rows, height, _TABLE_LINES) or [[]]:
+        for rows in paged(part.rows, widths, _TABLE_LINES):
             yield Table(part.header, rows), Markup(columns)
 
 

@@ -33,6 +33,8 @@ _SPELLINGS = (
         "[": "{[}",
         "]": "{]}",
         "*": "{*}",
+        "✓": r"\ensuremath{\surd}",
+        "✗": r"\ensuremath{\times}",
         "⁄": "/",
         "…": r"\dots{}",
         "·": r"\textperiodcentered{}",

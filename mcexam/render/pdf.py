@@ -15,7 +15,9 @@ from mcexam.render.writer import blame_own_template
 
 # The bundled fonts cover Latin, Greek, Cyrillic and symbols. Anything else could vanish from the
 # page with no warning, so its code is printed instead.
-_NO_GLYPH = re.compile("[^\0-\u052f\u1e00-\u23ff\u2500-\u25ff\u27c0-\u27ff\ufb00-\ufb04]")
+_NO_GLYPH = re.compile(
+    "[^\0-\u04ff\u1d00-\u2151\u2153-\u2184\u2190-\u23ff\u2460-\u2606\u27c0-\u2bff\ufb00-\ufb04✓✗]"
+)
 _COMPILING = Lock()  # a compiler takes one job at a time, and the web page has threads
 
 
@@ -27,7 +29,9 @@ def render_pdf(
     source = _NO_GLYPH.sub(lambda found: f"⟨U+{ord(found[0]):04X}⟩", written).encode()
     try:
         with _COMPILING:
-            pdf = _compiler(str(catalogue.templates or TEMPLATES)).compile(source, timestamp=0)
+            # Structure tags would more than double the size of each of an exam's files.
+            compiler = _compiler(str(catalogue.templates or TEMPLATES))
+            pdf = compiler.compile(source, timestamp=0, pdf_tags=False)
     except typst.TypstError as error:
         blame_own_template(catalogue, TypstWriter.template, error)
         raise

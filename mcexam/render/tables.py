@@ -1,8 +1,10 @@
 """Fitting a table to a line. Sizes are estimates, in characters."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
 
-from mcexam.explain.document import Strong, Table, Text
+from mcexam.explain.document import Inline, Strong, Table, Text
 from mcexam.render.breaks import WIDEST, packed, pieces, size
 
 GUTTER = 3
@@ -47,6 +49,35 @@ def fitted(
         (_only(table, kept), _shared([least[at] for at in kept], [full[at] for at in kept], room))
         for kept in ([0, *group] for group in groups or [[]])
     ]
+
+
+def paged(rows: Sequence[Sequence[Text]], widths: list[int], lines: int) -> list[list[list[Text]]]:
+    """The rows in groups of at most that many lines. A taller row goes on in further rows."""
+
+    def height(row: list[Text]) -> int:
+        return max(length(cell) // (width + 1) + 1 for cell, width in zip(row, widths, strict=True))
+
+    short = []
+    for row in rows:
+        cells = (_portions(cell, width * lines) for cell, width in zip(row, widths, strict=True))
+        short += [[cell or [] for cell in part] for part in zip_longest(*cells)]
+    return packed(short, height, lines) or [[]]
+
+
+def _portions(text: Text, room: int) -> list[Text]:
+    if length(text) <= room:
+        return [text]
+    return packed(_words(text), lambda word: length([word]), room)
+
+
+def _words(text: Text) -> Iterator[Inline]:
+    for part in text:
+        if isinstance(part, str):
+            yield from re.split("(?<= )", part)
+        elif isinstance(part, Strong):
+            yield from (Strong([word]) for word in _words(part.text))
+        else:
+            yield from (piece for term in pieces(part) for piece in (term, " "))
 
 
 def _only(table: Table, kept: Sequence[int]) -> Table:

@@ -21,7 +21,7 @@ from mcexam.explain.document import (
     Table,
     Text,
 )
-from mcexam.render.breaks import packed
+from mcexam.render.breaks import SHORT, packed
 from mcexam.render.notation.unicode import unicode
 from mcexam.render.tables import GUTTER, fitted
 from mcexam.render.writer import Writer
@@ -132,7 +132,7 @@ class TextWriter(Writer):
     def _tied(self, text: Text) -> str:
         """The text, with the spaces inside each short formula tied."""
         return "".join(
-            _tied_formula(self.part(x), _LEAST_WIDTH) if isinstance(x, Math) else self.part(x)
+            _tied_formula(self.part(x), SHORT) if isinstance(x, Math) else self.part(x)
             for x in text
         )
 

@@ -6,7 +6,16 @@ from typing import Any, ClassVar
 
 from mcexam.explain.document import Chain, Math, Row, Table
 from mcexam.explain.maths import row
-from mcexam.render.breaks import LONG_WORD, WIDEST, WIDEST_DISPLAYED, pieces, starts_spaced, steps
+from mcexam.render.breaks import (
+    LONG_WORD,
+    SHORT,
+    WIDEST,
+    WIDEST_DISPLAYED,
+    pieces,
+    size,
+    starts_spaced,
+    steps,
+)
 from mcexam.render.notation.typst import string, typst
 from mcexam.render.tables import GUTTER, fitted, length
 from mcexam.render.writer import ANGLE_DELIMITERS, Writer
@@ -37,6 +46,8 @@ class TypstWriter(Writer):
         return _SYNTAX.sub(r"\\\g<0>", re.sub(LONG_WORD, lambda word: _BREAK.join(word[0]), text))
 
     def maths(self, math: Math) -> str:
+        if size(math) <= SHORT and len(pieces(math)) > 1:
+            return f"#box(${typst(math, self.mark)}$);"
         return _BREAK.join(f"${stretch}$" for stretch in self._stretches(math, WIDEST))
 
     def strong(self, written: str) -> str:

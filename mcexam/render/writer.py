@@ -25,6 +25,8 @@ class Writer(ABC):
     delimiters: ClassVar[tuple[str, str, str, str, str, str]] = ("{%", "%}", "{{", "}}", "{#", "#}")
 
     def __init__(self, catalogue: Catalogue, width: int | None, colour: bool) -> None:
+        if catalogue.templates and not catalogue.templates.is_dir():
+            raise McexamError("render.no_templates", folder=catalogue.templates)
         self.catalogue, self.width, self.colour = catalogue, width, colour
         self.mark = catalogue.decimal_mark
         # The variants of an exam repeat most of their sentences and formulas.

@@ -1,6 +1,7 @@
 """Documents that every format has to cope with."""
 
 from fractions import Fraction
+from random import Random
 
 from mcexam.explain import maths
 from mcexam.explain.document import (
@@ -86,6 +87,17 @@ FORMULAS = [
         ],
     ),
 ]
+
+
+def jumbled(count):
+    """Formulas that a user's prose may hold, sensible or not."""
+    tokens = r"""a e 1 0.5 + - = < > | / : ' * , ; _ ^ _ ^ {a} {-1} {:} {'} {,} {+} (a) (') [a] [=]
+        \{a\} \cdot \gamma \sum \max \dots \to \frac \xrightarrow \text{su} \text{}""".split()
+    random = Random(0)
+    sources = (" ".join(random.choices(tokens, k=random.randint(1, 6))) for _ in range(count))
+    return document(*(Paragraph([math, " ", math]) for math in map(read_tex, sources) if math))
+
+
 ORDINARY = document(
     Heading(1, prose(r"Esercizio 10.2 con $\gamma = 0.5$")),
     Heading(2, ["Testo"]),
@@ -124,6 +136,7 @@ OVERSIZE = document(
     Table([[f"colonna {n}"] for n in range(30)], [[[maths.integer(1000 + n)] for n in range(30)]]),
     Table([["t"], ["G"]], [[[str(t)], [MEAN]] for t in range(90)]),
     Table([[_NAME], ["b"], ["c"]], [[[maths.name(_NAME)], ["parola " * 60], [_PRODUCT]]]),
+    Table([["a"], ["b"], ["c"]], [[[_SUM], [Strong(["parola " * 400])], ["fine"]]]),
     Boxes([Box("1a", [maths.name(_NAME)], [_NAME])] * 4),
     footer=_NAME,
 )

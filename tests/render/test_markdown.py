@@ -16,6 +16,7 @@ from tests.render.samples import (
     RETURN,
     document,
     everywhere,
+    jumbled,
 )
 
 
@@ -42,7 +43,9 @@ def test_maths_survives_githubs_parser(github):
         Paragraph([part for formula in FORMULAS * 2 for part in (formula, " ")]),
         Table([["f"]], [[[formula]] for formula in FORMULAS]),
     )
-    markdown = render([ORDINARY, OVERSIZE, crowded, *map(everywhere, MARKUP)], "markdown", ITALIAN)
+    markdown = render(
+        [ORDINARY, OVERSIZE, crowded, jumbled(1500), *map(everywhere, MARKUP)], "markdown", ITALIAN
+    )
     assert len(formulas(markdown)) > 300
     assert list(map(unescape, formulas(github(markdown)))) == formulas(markdown)
     assert not [

@@ -20,6 +20,7 @@ from tests.render.samples import (
     UNICODE,
     document,
     everywhere,
+    jumbled,
 )
 
 AWKWARD = [everywhere(text) for text in (*MARKUP, UNICODE, CONTROLS)]
@@ -63,6 +64,10 @@ def test_nothing_crosses_the_margins(printed, program):
 def test_text_stays_text(printed):
     (page,) = pages(printed([document(*(Paragraph([text]) for text in MARKUP))]))
     assert "".join("".join(MARKUP).split()) in page.replace("’", "'")
+
+
+def test_any_formula_from_a_users_prose_compiles(printed):
+    assert len(PdfReader(BytesIO(printed([jumbled(1500)]))).pages) > 10
 
 
 def test_a_character_outside_the_fonts_prints_as_its_code(printed):

@@ -61,6 +61,11 @@ def test_a_broken_template_is_an_input_error(tmp_path, content, cause):
         render([ORDINARY], "text", own(tmp_path, "text.txt", content))
 
 
+def test_a_missing_templates_folder_is_not_passed_over(tmp_path):
+    with pytest.raises(McexamError, match="non esiste"):
+        render_pdf([ORDINARY], Catalogue("it", tmp_path / "absent"))
+
+
 def test_a_template_that_typst_refuses_is_an_input_error(tmp_path):
     with pytest.raises(McexamError, match=r"typst\.typ .*logo"):
         render_pdf([ORDINARY], own(tmp_path, "typst.typ", "#logo()"))

@@ -116,11 +116,23 @@ def web(math: Math, mark: str) -> str:
     return tex(math, Dialect(mark, _web_word)).replace("<", r"\lt").replace(">", r"\gt")
 
 
-# No escape of these works in both engines and survives Markdown, so their wide forms stand in.
-_WIDE = {ord(sign): ord(sign) + 0xFEE0 for sign in '\\{}$%&#^~*`|<>[]@"'}
-_OUTSIDE_TEXT = {"_": r"\underline{\enspace}", ":": "{:}"}
+# Inside `\text`, no escape works in both engines and survives Markdown. So these signs are set as
+# symbols, and the three that have no symbol in their full-width forms.
+_OUTSIDE_TEXT = _FENCES | {
+    "_": r"\underline{\enspace}",
+    "\\": r"\backslash",
+    "&": r"\And",
+    "#": r"\sharp",
+    "^": r"\wedge",
+    "~": r"\sim",
+    "*": r"\ast",
+    **{sign: sign for sign in ":@<>"},
+}
+_SIGN = f"([{re.escape(''.join(_OUTSIDE_TEXT))}])"
+_FULL_WIDTH = str.maketrans("$%`", "＄％｀")
 
 
 def _web_word(text: str) -> str:
-    parts = filter(None, re.split("([_:])", text.translate(_WIDE)))
-    return "".join(_OUTSIDE_TEXT.get(part) or rf"\text{{{part}}}" for part in parts) or "{}"
+    parts = filter(None, re.split(_SIGN, text.translate(_FULL_WIDTH)))
+    spelt = (f"{{{_OUTSIDE_TEXT[x]}}}" if x in _OUTSIDE_TEXT else rf"\text{{{x}}}" for x in parts)
+    return "".join(spelt) or "{}"
