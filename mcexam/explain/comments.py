@@ -267,5 +267,5 @@ def _alone(story: Narrator, run: Run) -> Iterator[Text]:
         if counts and "per-step" not in question.words:
             fewest = min(counts.values())
             keys = story.keys(run.quantity, [s for s, count in counts.items() if count == fewest])
-            yield story.say("comment.samples.fewest", keys=keys, count=fewest)
+            yield story.say("comment.samples.fewest", keys=keys, samples=fewest)
             yield story.say("comment.samples.noise")

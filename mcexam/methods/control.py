@@ -53,7 +53,7 @@ def answer_control(run: Run) -> Answers:
     Q = _empty_q_table(run)
     for episode in samples(run):
         Q.learn(episode)
-        _note_improvement(run, Q, episode[0][1], (sample[0][0] for sample in episode))
+        _note_improvement(run, Q, episode.episode, (pair[0] for pair in episode.subjects))
     answers = Q.answers(run.problem.pairs)
     improve = _greedy if run.exercise.epsilon is None else _soft
     visited = set(run.exercise.left_states)
@@ -74,12 +74,13 @@ def answer_off_policy_control(run: Run) -> Answers:
 
     def improve(state: str, number: int, t: int | None = None) -> None:
         greedy[state] = best_actions(run, Key("greedy", state, number, t), state, Q.value)[0]
+        weighs_again = t or number < len(run.exercise.episodes)
+        if weighs_again and behaviour.known(state, greedy[state]) == 0:
+            raise not_covered(run, state, greedy[state])
 
     def chances(state: str, action: str) -> tuple[Number, Number]:
         if state not in greedy:
             return first_target.of(state, action), behaviour.of(state, action)
-        if behaviour.known(state, greedy[state]) == 0:
-            raise not_covered(run, state, greedy[state])
         chosen = run.problem.arithmetic.probability(int(action == greedy[state]))
         return chosen, behaviour.of(state, action)
 
@@ -106,7 +107,7 @@ def _updates_per_step(
     for t in reversed(range(len(episode))):
         if W == 0 and not (run.method.keeps_zero_weights and run.method.divisor is by_count):
             return
-        Q.update((pairs[t], number, t, G[t], W))
+        Q.update(pairs[t], number, t, G[t], W)
         yield t
         if t:
             W = weight_step(run, number, episode, t, chances, W)

@@ -1,18 +1,18 @@
 """Monte Carlo prediction: V and Q from samples, as one mean or one update at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator
 
 from mcexam.methods import formulas
 from mcexam.methods.method import by_count, by_weights
 from mcexam.methods.run import Answers, Run
-from mcexam.methods.samples import Sample, samples
+from mcexam.methods.samples import Samples, samples
 from mcexam.model.names import Key, Subject
 from mcexam.model.numbers import Number
 
 # A log is averaged a batch at a time, so that its samples are never all in memory.
 _BATCH = 20_000
+BySubject = dict[Subject, list[Number]]
 
 
 class Estimates:
@@ -47,10 +47,9 @@ class Estimates:
         given = self.problem.initial_values(subject).get(subject) is not None
         return self.value(subject) if given else None
 
-    def average(self, subject: Subject, own: Sequence[Sample]) -> None:
+    def average(self, subject: Subject, returns: list[Number], weights: list[Number]) -> None:
         """§2.1, §8.3: the mean of these samples and of those that the value already stands for."""
         run, key = self.run, (self.quantity, subject, None, None)
-        returns, weights = [sample[3] for sample in own], [sample[4] for sample in own]
         divisor = run.method.divisor(weights, len(run.exercise.episodes))
         if (earlier := self.divisor(subject)) != 0:
             returns.insert(0, self.value(subject))
@@ -69,9 +68,8 @@ class Estimates:
             value = run.step(key, formulas.mean, returns, divisor)
         self.values[subject] = value
 
-    def update(self, sample: Sample) -> None:
+    def update(self, subject: Subject, episode: int, t: int, G: Number, rho: Number) -> None:
         """§3, §8.4: move one estimate towards one return."""
-        subject, episode, t, G, rho = sample
         run, target = self.run, G
         weighted = run.method.divisor is by_weights
         if weighted and rho == 0:
@@ -88,9 +86,10 @@ class Estimates:
         key = (self.quantity, subject, episode, t)
         self.values[subject] = run.step(key, formulas.update, self.value(subject), size, target)
 
-    def learn(self, episode: Sequence[Sample]) -> None:
-        for index in self.run.method.order(range(len(episode))):
-            self.update(episode[index])
+    def learn(self, samples: Samples) -> None:
+        episode, subjects, G, rho, times = samples
+        for t in self.run.method.order(times):
+            self.update(subjects[t], episode, t, G[t], rho[t])
 
     def answers(self, subjects: Iterable[Subject]) -> Answers:
         """The final values. Each is a step, so that later work can go on from a student's own."""
@@ -111,33 +110,34 @@ def estimates(run: Run) -> Estimates:
         for episode in samples(run):
             table.learn(episode)
     else:
-        for batch in _batches(run):
-            for subject, own in batch.items():
-                table.average(subject, own)
+        for returns, weights in _batches(run):
+            for subject, own in returns.items():
+                table.average(subject, own, weights.get(subject) or [run.problem.one] * len(own))
     return table
 
 
-def _batches(run: Run) -> Iterator[dict[Subject, list[Sample]]]:
-    """The samples by subject. Only a true mean can be carried from one batch to the next."""
+def _batches(run: Run) -> Iterator[tuple[BySubject, BySubject]]:
+    """Returns and, if there are any, weights. Only a true mean carries over between batches."""
     divisible = not run.work.recording and run.method.divisor in (by_count, by_weights)
-    batch: dict[Subject, list[Sample]] = defaultdict(list)
+    returns: BySubject = defaultdict(list)
+    weights: BySubject = defaultdict(list)
     size = 0
-    for episode in samples(run):
-        for sample in episode:
-            batch[sample[0]].append(sample)
-        size += len(episode)
+    for _, subjects, G, rho, times in samples(run):
+        for t in times:
+            returns[subjects[t]].append(G[t])
+        for t in times if run.method.weight_start else ():
+            weights[subjects[t]].append(rho[t])
+        size += len(times)
         if divisible and size > _BATCH:
-            yield batch
-            batch, size = defaultdict(list), 0
-    yield batch
+            yield returns, weights
+            returns, weights, size = defaultdict(list), defaultdict(list), 0
+    yield returns, weights
 
 
 def _visited(run: Run) -> Iterator[Subject]:
-    def counted(episode_subjects: Sequence[Subject], times: Sequence[int]) -> Iterator[Subject]:
-        return map(episode_subjects.__getitem__, times)
-
-    episodes = ((episode, run.subjects_of(episode)) for episode in run.exercise.episodes)
-    return chain.from_iterable(counted(own, run.visit_times(e, own)) for e, own in episodes)
+    for episode in run.exercise.episodes:
+        subjects = run.subjects_of(episode)
+        yield from map(subjects.__getitem__, run.visit_times(episode, subjects))
 
 
 def answer_values(run: Run) -> Answers:

@@ -22,8 +22,11 @@ def constant_discount(run: "Run", number: int, episode: Episode) -> Sequence[Num
 
 def first_visits(states: Sequence[str], subjects: Sequence[Subject]) -> Sequence[int]:
     """The times at which a state, or a pair, has not appeared before (§2.2)."""
-    earliest = dict(zip(reversed(subjects), reversed(range(len(subjects))), strict=True))
-    return sorted(earliest.values())
+    earliest: dict[Subject, int] = {}
+    for t, subject in enumerate(subjects):
+        if subject not in earliest:
+            earliest[subject] = t
+    return list(earliest.values())
 
 
 def every_visit(states: Sequence[str], subjects: Sequence[Subject]) -> Sequence[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from mcexam.methods import formulas
 from mcexam.methods.method import constant_discount
@@ -12,13 +13,21 @@ from mcexam.model.errors import McexamError
 from mcexam.model.names import Key, Subject
 from mcexam.model.numbers import Number
 
-# Subject, episode, time, return, weight. A plain tuple, since a log has millions of them.
-Sample = tuple[Subject, int, int, Number, Number]
 # π(a|s) and b(a|s).
 Chances = Callable[[str, str], tuple[Number, Number]]
 
 # Returns with fewer digits than this in all are kept for the exercise's other questions.
 _DIGITS_WORTH_KEEPING = 100_000_000
+
+
+class Samples(NamedTuple):
+    """One episode: the subject, return and weight of each time, and the times that count."""
+
+    episode: int
+    subjects: Sequence[Subject]
+    returns: Sequence[Number]
+    weights: Sequence[Number]
+    times: Sequence[int]
 
 
 def returns(run: Run, number: int, episode: Episode | Summary) -> Sequence[Number]:
@@ -114,14 +123,13 @@ def episode_samples(
     episode: Episode | Summary,
     G: Sequence[Number],
     chances: Chances | None = None,
-) -> list[Sample]:
-    """The visits of one episode that count, in order of time."""
+) -> Samples:
     rho = weights_at_each_time(run, number, episode, chances)
     subjects = run.subjects_of(episode)
     times = run.visit_times(episode, subjects)
     if not run.method.keeps_zero_weights:
         times = [t for t in times if rho[t] != 0]
-    return [(subjects[t], number, t, G[t], rho[t]) for t in times]
+    return Samples(number, subjects, G, rho, times)
 
 
 def all_returns(run: Run) -> Iterator[tuple[int, Episode | Summary, Sequence[Number]]]:
@@ -141,8 +149,7 @@ def all_returns(run: Run) -> Iterator[tuple[int, Episode | Summary, Sequence[Num
         yield number, episode, G
 
 
-def samples(run: Run) -> Iterator[list[Sample]]:
-    """Each episode's samples."""
+def samples(run: Run) -> Iterator[Samples]:
     if run.question.on_pairs:
         run.require_actions()
     chances = _chances_if_needed(run)
