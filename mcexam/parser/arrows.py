@@ -93,7 +93,9 @@ def _action_and_reward(label: str) -> tuple[str | None, Fraction]:
 
 def _named_fields(fields: list[str]) -> tuple[str | None, Fraction]:
     """An action and a reward in either order; `a=` or `r=`, or being a number, tells which."""
-    actions, rewards, unnamed = [], [], []
+    actions: list[str] = []
+    rewards: list[str] = []
+    unnamed = []
     for field in fields:
         if named := re.fullmatch(_FIELD, field):
             (actions if named[1] else rewards).append(named[2])

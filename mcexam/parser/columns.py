@@ -43,7 +43,13 @@ def column_named(heading: str) -> str | None:
 def is_header(headings: list[str]) -> bool:
     """Whether these are meant as a table's headings, even if one that is needed is missing."""
     named = {column_named(heading) for heading in headings} - {None, "unsupported"}
-    return len(named) > 1 and not any(h.strip().lstrip("+-−")[:1].isdigit() for h in headings)
+    return len(named) > 1 and not any(map(_is_no_heading, headings))
+
+
+def _is_no_heading(cell: str) -> bool:
+    """A number, or a piece of a sentence such as `each tuple is (state, action, reward)`."""
+    is_number = re.fullmatch(r"\s*+[-+−]?[0-9.,/]++\s*+", cell)
+    return bool(is_number) or cell.count("(") != cell.count(")") or len(cell.split()) > 6
 
 
 class Columns(NamedTuple):

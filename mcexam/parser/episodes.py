@@ -59,7 +59,7 @@ def _chain(body: Text) -> tuple[str, arrows.Chain, Callable[[Text, int], Span]]:
         return "arrows", arrows.read(body), arrows.locate
     from mcexam.parser import lists, tuples
 
-    if head or re.search(tuples.BETWEEN, text) and tuples.is_chain(text):
+    if head or tuples.is_chain(text):
         return "tuples", tuples.read(body), tuples.locate
     return "list", lists.read(body), lists.locate
 

@@ -7,6 +7,7 @@ from itertools import islice, takewhile, zip_longest
 
 from mcexam.model.errors import McexamError, Span
 from mcexam.model.exercise import Exercise
+from mcexam.model.settings import PARAMETERS
 from mcexam.parser.columns import Columns, column_named, is_header
 from mcexam.parser.markup import cleared
 from mcexam.parser.reader import Reader
@@ -48,30 +49,31 @@ def read_embedded(reader: Reader, first: Text) -> int | None:
 
 
 def _opens_table(sheet: Sheet) -> bool:
-    rows = list(islice(sheet.rows(), 1))
-    return is_header(rows[0][1]) or bool(_sideways_rows(sheet))
+    return is_header(next(sheet.rows())[1]) or bool(_sideways_rows(sheet))
 
 
 def _read_block(reader: Reader, sheet: Sheet) -> int | None:
     """A table typed in Markdown or LaTeX, or copied from a PDF: it ends with its lines."""
-    rows = takewhile(partial(_belongs, sheet.separator), sheet.rows())
-    if sheet.separator == " ":
-        block = _spaced_block(rows)
-    else:
-        block = [row for row in rows if cleared("".join(row[1])).strip(" -−:=+\t")]
-    if not block:
-        return None
-    (offset, header), *body = block
-    if is_header(header):
-        _read_upright(reader, sheet, block[0], body)
-    elif _is_sideways(block):
+    top = _block(sheet, 2 * _TALLEST)
+    if top and is_header(top[0][1]):
+        block = _block(sheet)
+        _read_upright(reader, sheet, block[0], block[1:])
+    elif _is_sideways(block := top):
         _read_sideways(reader, sheet, block)
-    elif sheet.line(offset).text.lstrip()[0] == "|" and any(_has_number(row) for _, row in block):
-        raise McexamError("parser.no_header", sheet.line(offset).part(0).span)
     else:
+        first = sheet.line(sheet.start).part(0)
+        if first.text[0] == sheet.separator == "|" and _has_number(first.text.split("|")):
+            raise McexamError("parser.no_header", first.span)
         return None
     last = sheet.line(block[-1][0])
     return last.offset + len(last.text) + 1
+
+
+def _block(sheet: Sheet, height: int | None = None) -> list[Row]:
+    rows = takewhile(partial(_belongs, sheet.separator), islice(sheet.rows(), height))
+    if sheet.separator == " ":
+        return _spaced_block(rows)
+    return [row for row in rows if cleared("".join(row[1])).strip(" -−:=+\t")]
 
 
 def _belongs(separator: str, row: Row) -> bool:
@@ -104,7 +106,7 @@ def _read_sheet(reader: Reader, sheet: Sheet) -> bool:
             found = True
         elif _first_heading(cells) and (block := _sideways_rows(sheet._replace(start=offset))):
             _read_sideways(reader, sheet, block)
-            list(takewhile(lambda row: row[0] < block[-1][0], rows))  # noqa: B023
+            next((row for row in rows if row[0] == block[-1][0]), None)  # move past it
             found = True
         elif not _read_line(reader, sheet, offset, cells):
             strays.append(offset)
@@ -119,10 +121,7 @@ def _read_sheet(reader: Reader, sheet: Sheet) -> bool:
 def _steps(rows: Iterator[Row], header: list[str], around: list[Row]) -> Rows:
     """The rows under a header. Those that are a line of text go to `around`, leaving a gap."""
     for offset, cells in rows:
-        first = cells[0].strip() if cells else ""
-        if first.isdigit() or (
-            first.isalnum() and len(cells) > 1 and cells[1] and cells != header and len(first) < 4
-        ):
+        if cells and cells[0].isdigit():  # most rows of a log
             yield offset, cells
         elif cells == header or not "".join(cells).strip():
             yield offset, None
@@ -135,10 +134,12 @@ def _steps(rows: Iterator[Row], header: list[str], around: list[Row]) -> Rows:
 
 def _is_text(cells: list[str]) -> bool:
     first, *others = (cell.strip() for cell in cells if cell.strip())
-    if first.startswith("#") and not first[1:2].isalnum() or re.search("=|: |->|→", first):
+    if len(first) < 4 and first.isalnum():
+        return False
+    if re.search(r"^#(?!\w)|=|: |->|→", first):
         return True
     if others:
-        return len(others) == 1 and len(first) > 4 and _is_setting(first)
+        return len(others) == 1 and first.lower() in PARAMETERS
     return len(first.split()) > 2 or bool(re.match(r"(?i)episod\w+ ", first))
 
 
@@ -203,7 +204,9 @@ def _sideways_rows(sheet: Sheet) -> list[Row]:
             if heading in block or _is_text(cells):
                 break
             block[heading] = offset, cells
-    return list(block.values()) if {"state", "reward"} <= block.keys() else []
+    rows = list(block.values())
+    # `S, 1` above `R, 2` is two flat lists.
+    return rows if _is_sideways(rows) and block["state"][1][0].strip() not in ("S", "s") else []
 
 
 def _is_sideways(block: list[Row]) -> bool:

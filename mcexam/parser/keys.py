@@ -25,8 +25,15 @@ _SHAPES = {
 _FLAGS = ("covered", "stochastic", "holds")
 _SYNONYMS = {
     **{quantity.lower(): quantity for quantity in (*_SHAPES, *_FLAGS)},
-    **{"π": "pi", "ρ": "rho", "prima": "before", "dopo": "after", "azioni": "actions"},
-    **{"coperta": "covered", "copertura": "covered", "stocastico": "stochastic", "vale": "holds"},
+    "π": "pi",
+    "ρ": "rho",
+    "prima": "before",
+    "dopo": "after",
+    "azioni": "actions",
+    "coperta": "covered",
+    "copertura": "covered",
+    "stocastico": "stochastic",
+    "vale": "holds",
 }
 _EXAMPLES = {"s": "A", "s,s": "A,up", "s|s": "up|A", "s|s,s": "B|A,up"}
 # What a quantity may wear without becoming another: V^π, Q_{b}, V̂, V₀, π'.
@@ -67,9 +74,8 @@ def subject_of(quantity: str, inside: str) -> Subject:
     if shape in _SHAPES[quantity]:
         names = tuple(name(item) for side in reversed(sides) for item in side)
         return names[0] if shape == "s" else names
-    if quantity == "V" and "|" not in shape:  # V(1,2) can only be V((1,2))
-        if all(item.strip().lstrip("-−").isdecimal() for item in sides[0]):
-            return name(f"({inside})")
+    if quantity == "V" and re.fullmatch(r"[-−0-9,\s]++", inside):  # can only be V((1,2))
+        return name(f"({inside})")
     raise _wrong_shape(quantity)
 
 

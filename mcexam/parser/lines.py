@@ -1,64 +1,81 @@
-"""What kind of line this is. When in doubt it is data, so that nothing is dropped as prose.
-
-Every function takes a line whose markup has been cleared.
-"""
+"""What kind of line this is. When in doubt it is data, so that nothing is dropped as prose."""
 
 import re
 
 from mcexam.parser.settings import setting_named
 from mcexam.parser.tokens import NAME
 
-_BULLET = r"(?:[-−*+>]\s|[•◦▪·‣●]|\(?(?:[0-9]{1,9}|[a-z])\)(?!\s*+[-−]*+→)|[0-9]{1,9}[.:]\s)\s*+"
-_WORD_LABEL = r"(?i:episodio|episode|ep\.?|traiettoria|trajectory)"
-_INDEX = r"\s*+(?:[#n][.°]?\s*+)?_?\{?[0-9₀-₉]++\}?"
-_LABEL = rf"{_WORD_LABEL}(?:{_INDEX}(?:\s*+[:=)]|\.(?![0-9])|\s[-−]\s|\s|$)|\s*+[:=])|[Eeτ]{_INDEX}\s*+[:=)]"
+_BULLET = r"(?:[-*+>]\s|[•◦▪·‣●]|−\s|\(?(?:[0-9]{1,9}|[a-z])\)(?!\s*+[-−]*+→)|[0-9]{1,9}[.:]\s)\s*+"
+_INDEX = r"\s*+(?:[#n][.°]?\s*+)?_?\{?\w?[0-9₀-₉]*+(?<=[0-9₀-₉])\}?"
+_EPISODE = r"(?i:episodio|episode|ep\.?|traiettoria|trajectory)"
+_LABEL = (
+    rf"{_EPISODE}(?:{_INDEX}(?:\s*+[:=)]|\.(?![0-9])|\s[-−]\s|\s|$)|\s*+[:=])"
+    rf"|[Eeτ]_?\{{?[0-9₀-₉]++\}}?\s*+[:=)]"
+)
+# The bullets and the label that a line opens with, if any.
 OPENING = rf"\s*+((?:{_BULLET}){{0,2}}+)({_LABEL})?\s*+"
 
-_NUMBER = (
-    r"[-+−]?(?:\.?[0-9]++(?:(?:[.,/]|\{,\})[0-9]++)?(?:[eE][-+−]?[0-9]++)?|\\[dt]?frac[-{}0-9]++)"
-)
+# Loosely, since it only has to tell that a number is there.
+_NUMBER = r"[-+−]?(?:\.?[0-9]++(?:(?:[.,/eE]-?|\{,\})[0-9]++){0,2}|\\[dt]?frac[-{}0-9]++)"
 _LATEX = r"\\(?:xrightarrow|overset|stackrel)"
-_SEPARATOR = r"\s*+[,;]\s*+"
-_NAMED = r"[^\W\d][\w{}']{0,40}+['\"]?"
-_IN_A_TUPLE = rf"[(,;]\s*+{_NUMBER}\s*+(?=[,;)])"
+_COMMA = r"\s*+[,;]\s*+"
+_WORD = r"""['"]?[^\W\d][\w{}']{0,40}+"?"""
+_IN_TUPLE = rf"[(,;]\s*+{_NUMBER}\s*+(?=[,;)])"
+# Each pattern, after the symbols of which every match holds one.
 _DATA_ANYWHERE = (
-    rf"(?<![\w{{]){_NUMBER}[)\]]?[-−\s]{{0,9}}+→",
-    rf"{_LATEX}\s*+(?:\[[^\]]{{0,40}}\]\s*+\{{|[\[{{])(?:[^{{}}\]]{{0,40}}?[\s,:=])?{_NUMBER}",
-    rf"{_IN_A_TUPLE}[^()]{{0,40}}+\)[-−\s,]{{0,9}}+(?:→|\([^()]{{0,40}}?{_IN_A_TUPLE})",
-    rf"→\s*+(?=\()[^)]{{0,40}}?{_IN_A_TUPLE}",
-    rf"\b{_NAMED}{_SEPARATOR}{_NUMBER}[)\]>]?{_SEPARATOR}[(\[<]?(?:['\"]?{_NAMED}{_SEPARATOR}){{1,2}}{_NUMBER}",
-    rf"[-−]{_NUMBER}\)?[-−]?\s?>",
+    ("→", rf"(?<![\w{{]){_NUMBER}[)\]]?[-−\s]{{0,9}}+→"),
+    ("→", rf"{_IN_TUPLE}[^()]{{0,40}}+\)[-−\s]{{0,9}}+→|→\s*+(?=\()[^)]{{0,40}}?{_IN_TUPLE}"),
+    ("\\", rf"{_LATEX}\s*+(?:\[[^\]]{{0,40}}\]\s*+)?[\[{{](?:[^\]}}]{{0,40}}?[\s,:=])?{_NUMBER}"),
+    (
+        ")",
+        rf"\({_WORD}(?:{_COMMA}{_WORD})?{_IN_TUPLE}\){_COMMA}?\({_WORD}[^()]{{0,40}}?{_IN_TUPLE}",
+    ),
+    (",;", rf"\b{_WORD}{_COMMA}{_NUMBER}>?{_COMMA}<?(?:{_WORD}{_COMMA}){{1,2}}{_NUMBER}"),
+    (">", rf"[-−=]{_NUMBER}\)?[-−=]?\s?>"),
 )
 _BROKEN_ARROW = (
     rf"{NAME}(?:\s*+(?:[-−=]\S{{0,40}}?\s?>|[⇒←]|>\s*+\S++$)|\s++[-−]\(?{_NUMBER}\)?[-−])"
 )
-_SHORT_NAME = r"[^\W\d]\w{0,2}+"
-_SPACED_STEPS = rf"(?:(?:{_SHORT_NAME}\s++(?:[^\W\d]++\s++)?){_NUMBER},?(?:\s++|$)){{2,}}+\w*+"
+_SPACED_STEPS = rf"(?:[^\W\d]\w{{0,2}}+\s++(?:[^\W\d]++\s++)?{_NUMBER},?(?:\s++|$)){{2,}}+\w*+"
+# Half of an episode's line, left on a line of its own; or the label of several episodes.
+_FRAGMENT = r"(?i)\(?[x×] ?[0-9]++\)?$|(?:…|\.\.\.)$|episod\w++\s*+#?[0-9].*"
 _LIST = (
-    rf"[(\[]?+\s*+(?:{NAME}|[0-9,\s]++\)){_SEPARATOR}(?:{NAME}{_SEPARATOR}){{0,2}}{_NUMBER}\s*+"
-    rf"(?:[.)\]]*+$|[)\]]?\s*+(?:[x×*(]\s*+x?[0-9]|[0-9]++ (?:volt|time))|[,;)]\s*+[^\s,;]*+\s*+(?:[,;.…x×]|$))"
+    rf"(?:[(\[{{]\s*+)??{NAME}{_COMMA}(?:{NAME}{_COMMA}){{0,2}}{_NUMBER}\s*+"
+    r"(?:[.)\]]*+$|[)\]]?\s*+(?:[x×*(]\s*+x?[0-9]|[0-9]++ (?:volt|time))"
+    r"|[,;)]\s*+[^\s,;]*+\s*+(?:[,;.…x×]|$))"
 )
-_HEADING = r"\b(?:stat[eoi]|s_?\{?[tₜ]|obs|reward|ricompens|[st]\b(?!\W*$)|(?:step|passo|episod\w+)\W+\d+\W+\d)"
+_HEADINGS = (
+    r"\b(?:stat[eoi]s?\b|s_?\{?[tₜ]\b|obs|reward|ricompens|s\W++(?:a\W++)?r\b)"
+    r"|^\W*+(?:t|step|passo|tempo|time|episod\w++)(?:[\s,;|&$\"]++[0-9]++){2}"
+)
+
+
+def may_open_table(typed: str) -> bool:
+    """A quick test, which spares most files the table reader."""
+    start = typed[:200].lstrip()
+    if start.startswith("|"):
+        return True
+    if "->" in start or "→" in start or "=" in start or "\\xr" in start or start.startswith("#"):
+        return False
+    is_row = start.count(" ") > 1 or any(separator in start for separator in ",;\t|&")
+    return (is_row or start[:1] in "sS") and bool(re.search(_HEADINGS, start.lower()))
 
 
 def is_chain(text: str) -> bool:
     """Whether the line opens with a name or a tuple, and then an arrow."""
-    if "→" in text:
-        first = text.partition("→")[0].split(None, 2)
-        if len(first) < 2 or first[1][0] in "-−" or text[0] in '(["':
-            return text[0] != "(" or _opens_with_tuple(text)
-    return "\\" in text and bool(re.match(rf"{NAME}\s*+{_LATEX}", text))
-
-
-def _opens_with_tuple(text: str) -> bool:
-    return bool(re.match(r"\((?:[^()]|\([^()]*+\))*+\)\s*+[-−→]", text))
+    if "\\" in text and re.match(rf"{NAME}\s*+{_LATEX}", text):
+        explains = re.search(r"[^\W\d]\s++[^\W\d]{2}", text[-200:])  # `X →r Y means …`
+        return not explains or len(text) > 200 or bool(stray_data(text))
+    before, head, _ = text.partition("→")
+    if head and text.startswith(("(", "[", '"')):
+        return bool(re.match(r'(?:\[?\((?:[^()]|\([^()]*+\))*+\)|\[.*\]|".*")\s*+[-−→]', text))
+    words = before.split(None, 2)
+    return bool(head) and (len(words) < 2 or words[1][0] in "-−")
 
 
 def is_list(text: str) -> bool:
     """Whether the line opens as `name, number` or `name, action, number` and goes on as a list."""
-    if "," not in text and ";" not in text:
-        return False
-    return bool(re.match(_LIST, text) or re.match(_LIST, text[1:].lstrip()) and text[0] in "([")
+    return ("," in text or ";" in text) and bool(re.match(_LIST, text.removeprefix("[")))
 
 
 def starts_with_arrow(text: str) -> bool:
@@ -73,44 +90,28 @@ def only_numbers(text: str) -> bool:
     return not text.strip("0123456789+-−.,/ \t") and any(map(str.isdigit, text))
 
 
-def assigned_key(text: str) -> str | None:
-    """What stands left of `=` or `:`, where the line is an assignment and not a sentence."""
+def is_assignment(text: str) -> bool:
+    """Whether the line gives a value to a key, and is not a sentence that holds `=` or `:`."""
     key, sign, value = text.replace(":", "=", 1).partition("=")
-    if not sign or not (key := key.strip()):
-        return None
+    if not sign or not key.strip() or value.startswith(">"):
+        return False
     head, bracket, _ = key.partition("(")
-    if bracket and not key.endswith(")"):
-        return key if setting_named(head) or _is_short_statement(key, value) else None
-    equals = text[text.find(key) + len(key) :].lstrip().startswith(("=", ":="))
-    if setting_named(head) or (equals and len(head.split()) == 1):
-        return key
-    return key if _is_short_statement(key, value) else None
-
-
-def _is_short_statement(key: str, value: str) -> bool:
+    equals = text[len(key) :].startswith(("=", ":="))
+    one_word = len(head.split()) == 1 and (not bracket or key.rstrip().endswith(")"))
+    if setting_named(head) or (equals and one_word):
+        return True
     number = rf"\s*+{_NUMBER}(?:, [0-9]++)?\s*+[%.;,]?"
     return len(key.split()) <= 3 and bool(re.fullmatch(number, value))
 
 
 def stray_data(text: str) -> re.Match[str] | None:
     """The data in a line that no notation can read: inside a sentence, or badly broken."""
-    if re.match(r"(?i)episod\w+\s*#?[0-9]", text) if text[:6].lower() == "episod" else False:
-        return re.match(".*", text)
-    if any(mark in text for mark in "→\\,;>⇒←-−"):
-        if broken := re.match(_BROKEN_ARROW, text):
-            return broken
-        for pattern in _DATA_ANYWHERE:
-            if found := re.search(pattern, text):
-                return found
+    for symbols, pattern in _DATA_ANYWHERE:
+        if any(map(text.__contains__, symbols)) and (found := re.search(pattern, text)):
+            return found
+    if any(symbol in text for symbol in "-−>⇒←") and (found := re.match(_BROKEN_ARROW, text)):
+        return found
+    if text.lower().startswith(("x", "×", "(", "…", ".", "episod")):
+        return re.match(_FRAGMENT, text) or re.fullmatch(_SPACED_STEPS, text)
     words = text.split(None, 4)
     return re.fullmatch(_SPACED_STEPS, text) if len(words) > 3 and len(words[0]) <= 3 else None
-
-
-def may_open_table(typed: str) -> bool:
-    """A quick test, which spares most files the table reader."""
-    start = typed[:200].lower()
-    if start.lstrip().startswith("|"):
-        return True
-    if "->" in start or "→" in start or "=" in start or start.lstrip().startswith("#"):
-        return False
-    return bool(re.search(_HEADING, start))

@@ -18,8 +18,20 @@ _COMMANDS = {
     **dict.fromkeys(("quad", "qquad", "left", "right", "big", "Big", "displaystyle"), ""),
     **dict.fromkeys(("noindent", "newline", "hline", "toprule", "midrule", "bottomrule"), ""),
     **dict.fromkeys("()[],;:! \\", ""),
-    **{"gamma": "γ", "alpha": "α", "pi": "π", "rho": "ρ", "tau": "τ", "times": "×", "item": "•"},
-    **{"langle": "(", "rangle": ")", "{": "{", "}": "}", "%": "%", "|": "|", "Rightarrow": "⇒"},
+    "gamma": "γ",
+    "alpha": "α",
+    "pi": "π",
+    "rho": "ρ",
+    "tau": "τ",
+    "times": "×",
+    "item": "•",
+    "langle": "(",
+    "rangle": ")",
+    "{": "{",
+    "}": "}",
+    "%": "%",
+    "|": "|",
+    "Rightarrow": "⇒",
 }
 _STYLED = r"\\(?:text(?:bf|it|rm|tt|sf)?|math(?:rm|bf|it|sf|tt|cal)|emph|mbox|hat)\{([^{}]*+)\}"
 _ENVIRONMENT = r"\\begin\{(?:tabular|array)\}\{[^{}]*+\}|\\(?:begin|end)\{[a-z*]++\}"

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import accumulate
+from typing import Any
 
 from mcexam.model.errors import McexamError, Span
 from mcexam.model.exercise import Mention
@@ -14,34 +15,37 @@ from mcexam.parser.keys import ORNAMENT, subject_of
 from mcexam.parser.settings import KEYWORDS, Settings, read_parameter, setting_named
 from mcexam.parser.tokens import Text, attempt, one_number
 
-# `0, 5` is a PDF's decimal, unless the 5 counts something.
 _COUNTED = (
     r"\s*+(?i:episod|stat[ie]|azion|action|pass[oi]|step|traiett|traject|volte|times|punt|point)"
 )
+# `0, 5` is a PDF's decimal, unless the 5 counts something.
 _VALUE = rf"(?>0, [0-9]++(?![.,][0-9]|{_COUNTED})|{NUMBER})"
+_GLIE = r"1 ?/ ?k\b|\\frac\{1\}\{k\}"
+# What, after a number or before γ, makes it one term of an expression: `1 − 0,1`, `1 − γ`.
+_OPERATOR_AFTER = r"\s*+(?:[/*·×^]|[-+−]\s*+[0-9(γαε]|\\cdot|\\frac)"
+_OPERATOR_BEFORE = r"(?:[+*·×/^_]|\\cdot|(?:(?<![\w.,])\w|\))\s*+[-−]|[γαε])\s*+$"
 _PARAMETER = (
-    rf"(?<![\w^])(γ|α|ε|(?i:gamma|alpha|alfa|epsilon))\s*+=\s*+(1 ?/ ?k\b|\\frac\{{1\}}\{{k\}}|{_VALUE})"
-    r"(?!\w|\s*+[/*·×^%]|\s*+[-+−]\s*+[0-9(γαε]|\s*+\\(?:cdot|frac))"
+    rf"(?<!\w)(γ|α|ε|(?i:gamma|alpha|alfa|epsilon))\s*+=\s*+({_GLIE}|{_VALUE})"
+    rf"(?!\w|\s*+%|{_OPERATOR_AFTER})"
 )
-# What, left of γ, makes it one term of an expression: `1 − γ`, `2 γ`, `α · γ`.
-_OPERAND = r"(?:[+*·×/^_]|\\cdot|(?<![^\W\d]{2})(?<=[\w)])\s*+[-−]|(?<![\w.,])[0-9]++|[γαε])\s*+$"
-_ALTERNATIVE = r"(?:\s*+[,;]|\s++(?:e|o|and|or|oppure|poi))\s++(?:(?:poi|then)\s++)?(0[.,{][0-9,}]++|1(?![\w.,]|\s\w))"
-_WORDS = r"(?:[^\W\d]|[\s,:=≈('’-]){0,60}?"
+_ALTERNATIVE = (
+    r"(?:\s*+[,;]|\s++(?:e|o|and|or|oppure))\s++(?:(?:poi|then)\s++)?"
+    r"(0[.,{][0-9,}]++|1(?![.,]?\w|\s\w))"
+)
 _NOT_A_TIME = r"(?<!\bt = )(?<!\bt=)(?<!tempo )(?<!time )(?<!passo )(?<!step )"
-_GIVEN = rf"{_NOT_A_TIME}(?<![\w{{-])({_VALUE})(?!{_COUNTED})(\s*+%)?"
-_DISCOUNT = rf"(?:γ|(?i:\bgamma|\bscont[oa]|\bdiscount)){_WORDS}\)?{_WORDS}{_GIVEN}"
-_DISCOUNT_AFTER = (
-    rf"(?<![\w.,])(0[.,][0-9]++|[0-9]++(?=\s?%))(\s?%)?\s(?:\w++\s){{0,3}}(?i:sconto|discount)"
+_GIVEN = rf"{_NOT_A_TIME}(?<![\w{{-])({_VALUE})(?!{_COUNTED})(\s*+%|\s(?i:per ?cent))?"
+_DISCOUNTS = (
+    rf"(?:γ|(?i:\bgamma|\bscont[oa]|\bdiscount))(?:\^\S++)?[^\d.;!?∈<>≤\[]{{0,80}}?{_GIVEN}",
+    r"(?<![\w.,])(0[.,][0-9]++|[0-9]++(?=\s?%))(\s?%)?\s(?:\w++\s){0,3}(?i:sconto|discount)",
 )
-_LINK = r"(?:[=≈←]|\b(?i:vale|valgono|valga|a|ad|è|sono|sia|da|to|at|is|are|be|of|equals?|con|with))\s*+"
+_QUANTITY = rf"\b([VQN]|[vq](?=[(_^])){ORNAMENT}(?![^\W\d])"
+_SUBJECT = r"\s?\(((?:[^()]|\([^()]{0,40}\)){1,80})\)"
+_INITIAL = r"(?i:\b(?:valor[ei]|stim[ae]) inizial|\binizializz|\binitial(?:i[sz]|.{1,14}?value))"
+_LINK = r"(?:[=≈←:]|\b(?i:vale|valgono|valga|ad?|è|sono|sia|d[ai]|to|at|is|are|be|of|equals?))"
 _TABLE = (
-    rf"(?:\b([VQN]|[vq](?=[(_^])){ORNAMENT}(?![^\W\d])(?:\s?\(((?:[^()]|\([^()]{{0,40}}\)){{1,80}})\))?"
-    r"|(?i:\b(?:valor[ei]|stim[ae]) inizial[ei]|\binitial (?:\w+[ -])?(?:value|estimate)s?|\biniziali[zs]z|\binitiali[sz]))"
-    rf"(?:[^\W\d]|[\s'’-]){{0,60}}?(?:{_LINK}|:\s*+){_GIVEN}"
+    rf"(?:{_QUANTITY}(?:{_SUBJECT})?|{_INITIAL})(?:[^\W\d]|[\s'’-]){{0,60}}?{_LINK}\s*+{_GIVEN}"
 )
-_RETURN = (
-    r"(?:\bG(?:_?\{?[0-9]++\}?)?\s*+=|(?i:\breturn)[^\W\d]*+(?:\s++[^\W\d]++){0,3}+)\s*+[-+−]?[0-9]"
-)
+_RETURN = r"(?:\bG(?:_?\{?[0-9]++\}?)?\s*+=|\b[Rr]eturn(?:\s++[^\W\d]++){0,3}+)\s*+[-+−]?[0-9]"
 
 
 class _Passage:
@@ -67,10 +71,11 @@ def settle(
         raise McexamError("parser.episode_in_words", statement.span(described))
     _read_parameters(statement, settings)
     passages = [statement, *(_Passage([line]) for line in headings if not _is_setting(line.text))]
+    given = settings.fields()
     mentions: dict[str, Mention] = {}
     for passage in passages:
-        discounts = () if gamma_is_set else _discounts(passage, settings.values.get("gamma", 1))
-        for mention in (*discounts, *_initial_values(passage, settings)):
+        discounts = () if gamma_is_set else _discounts(passage, given.get("gamma", 1))
+        for mention in (*discounts, *_initial_values(passage, given)):
             mentions.setdefault(mention.line, mention)
     return list(mentions.values())
 
@@ -85,8 +90,7 @@ def _read_parameters(passage: _Passage, settings: Settings) -> None:
     in_own_lines = set(settings.values)
     for match in re.finditer(_PARAMETER, passage.text):
         setting, where = KEYWORDS[match[1].lower()], passage.span(match)
-        before = passage.text[max(0, match.start() - 20) : match.start()]
-        if setting in in_own_lines or re.search(_OPERAND, before):
+        if setting in in_own_lines or _follows_operator(match):
             continue
         other = re.compile(_ALTERNATIVE).match(passage.text, match.end())
         for value in (match[2], other[1].rstrip(",")) if other else (match[2],):
@@ -96,23 +100,25 @@ def _read_parameters(passage: _Passage, settings: Settings) -> None:
                 raise error.at(where) from None
 
 
+def _follows_operator(match: re.Match[str]) -> bool:
+    start = match.start()
+    return bool(re.compile(_OPERATOR_BEFORE).search(match.string, max(0, start - 20), start))
+
+
 def _discounts(passage: _Passage, gamma: object) -> Iterator[Mention]:
-    for pattern in (_DISCOUNT, _DISCOUNT_AFTER):
-        for match in re.finditer(pattern, passage.text):
-            value = attempt(one_number, match[1])
-            if value is None:
-                continue
-            value = value / 100 if match[2] else value
-            # After `γ = 1 − 0,1` the number found is only the start of a formula.
-            in_formula = re.compile(r"\s*+[-−/*·]\s*+[0-9(γαεkn]").match(passage.text, match.end())
-            if in_formula:
-                yield Mention("gamma", "gamma = …", passage.span(match))
-            elif 0 <= value <= 1 and value != gamma:
-                yield Mention("gamma", f"gamma = {_typed(value, match[1])}", passage.span(match))
+    for match in (match for pattern in _DISCOUNTS for match in re.finditer(pattern, passage.text)):
+        if (value := attempt(one_number, match[1])) is None:
+            continue
+        value = value / 100 if match[2] else value
+        goes_on = re.compile(_OPERATOR_AFTER).match(passage.text, match.end())
+        in_formula = goes_on or "^" in match[0] or _follows_operator(match)
+        if in_formula and match[0].count("=") == 1 and 0 < value <= 1 and gamma == 1:
+            yield Mention("gamma", "gamma = …", passage.span(match))
+        elif 0 <= value <= 1 and value != gamma:
+            yield Mention("gamma", f"gamma = {_typed(value, match[1])}", passage.span(match))
 
 
-def _initial_values(passage: _Passage, settings: Settings) -> Iterator[Mention]:
-    given = settings.fields()
+def _initial_values(passage: _Passage, given: dict[str, Any]) -> Iterator[Mention]:
     for match in re.finditer(_TABLE, passage.text):
         if not (value := attempt(one_number, match[3])):
             continue  # 0 is what they start from anyway

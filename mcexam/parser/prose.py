@@ -1,55 +1,63 @@
 """The lines that are not data: a title, a statement, comments."""
 
 from mcexam.model.errors import McexamError
-from mcexam.model.exercise import Mention
+from mcexam.model.exercise import Exercise, Mention
 from mcexam.parser.lines import stray_data
 from mcexam.parser.settings import Settings
-from mcexam.parser.tokens import Text
+from mcexam.parser.tokens import Text, attempt, name
 
 MAX_LINE = 10_000
 MAX_PROSE = 200_000
 _LONGEST_TITLE = 100
-# A sentence without one of these gives no number to any setting.
-_CUES = ("γ", "α", "ε", "=", "gamma", "scont", "discount", "inizial", "initial")
+# A line with none of these, and no V, Q, N or G, gives no number to any setting.
+_CUES = (
+    *("γ", "gamma", "scont", "discount", "α", "alpha", "alfa", "ε", "epsilon"),
+    *("inizial", "initial", "return", "v(", "q("),
+)
 
 
 class Prose:
     def __init__(self) -> None:
         self.title: str | None = None
         self.paragraphs: list[str] = []
-        self.data_began = False
-        self._title_is_settled = False
+        # A title comes before any other text, and before the episodes.
+        self.awaits_title = True
         self._length = 0
         self._sentences: list[Text] = []
-        self._headings: list[Text] = []
+        self._headings: dict[str, Text] = {}
 
     def add(self, typed: str, line: Text) -> None:
         """Keep a line as it was typed; `line` is the same without its markup."""
-        self._length += len(typed)
-        if len(typed) > MAX_LINE or self._length > MAX_PROSE:
-            raise McexamError("parser.long_prose", line.span, line=MAX_LINE, total=MAX_PROSE)
+        self._count(typed, line)
         if data := stray_data(line.text):
             raise McexamError("parser.stray_data", line.group(data).span)
         self._sentences.append(line)
-        if self._title_is_settled or self.data_began or not looks_like_title(typed):
-            self.paragraphs.append(typed)
+        if self.awaits_title and len(typed) <= _LONGEST_TITLE and typed[-1] not in ".:,;?":
+            bold = typed.count("**") == 2 and typed[:2] == typed[-2:] == "**"
+            self.title = typed[2:-2].strip() if bold else typed
         else:
-            self.title = typed.removeprefix("**").removesuffix("**") or None
-        self._title_is_settled = True
+            self.paragraphs.append(typed)
+        self.awaits_title = False
 
-    def set_title(self, title: Text) -> None:
-        """`titolo: …` takes the rest of its line, `#` included."""
-        if self.title:
-            self.paragraphs.insert(0, self.title)
-        text = title.source.text
-        start = max(text.rfind(sign, 0, title.offset) for sign in ":=") + 1
-        self.title = text[start : start + MAX_LINE].partition("\n")[0].strip() or None
-        self._title_is_settled = True
-        self._sentences.append(title.part(0, MAX_LINE))
+    def set_title(self, typed: str, line: Text) -> None:
+        self._count(typed, line)
+        self.paragraphs[:0] = [self.title] if self.title else []
+        self.title, self.awaits_title = typed or None, False
+        self._sentences.append(line)
 
-    def heading(self, comment: Text) -> None:
-        if _has_cue(comment.text):
-            self._headings.append(comment.part(0, MAX_LINE))
+    def add_heading(self, comment: Text) -> None:
+        if _has_cue(comment.text) and any(map(str.isdigit, comment.text)):
+            self._headings.setdefault(comment.text, comment)
+
+    def take_lone_name(self) -> Text | None:
+        """The last line, if it was only a name: an arrow has shown it to be a first state."""
+        if not self._sentences or attempt(name, self._sentences[-1].text) is None:
+            return None
+        if self.paragraphs:
+            self.paragraphs.pop()
+        else:
+            self.title = None
+        return self._sentences.pop()
 
     def settle(self, settings: Settings, has_episodes: bool) -> list[Mention]:
         """Take γ, α and ε from the sentences, and return the numbers that nothing reads."""
@@ -57,13 +65,26 @@ class Prose:
             return []
         from mcexam.parser import mentions
 
-        return mentions.settle(self._sentences, self._headings, settings, has_episodes)
+        headings = list(self._headings.values())
+        return mentions.settle(self._sentences, headings, settings, has_episodes)
 
+    def refuse_lost_steps(self, exercise: Exercise) -> None:
+        """`B 1` or `B, l`, where B is a state, is a mistyped episode sooner than a remark."""
+        states = set(exercise.left_states) if self._sentences else set()
+        for line in self._sentences:
+            first, *rest = line.text.replace(",", " ").split(None, 2) or [""]
+            if not rest or first.isdigit() or attempt(name, first) not in states:
+                continue
+            comma, reward = "," in line.text[: len(first) + 2], rest[0].lstrip("+-−")[:1].isdigit()
+            if (comma and reward) or (len(rest) == 1 and (comma or reward)):
+                raise McexamError("parser.stray_data", line.span)
 
-def looks_like_title(line: str) -> bool:
-    return len(line) <= _LONGEST_TITLE and not line.endswith((".", ":", ",", ";", "?"))
+    def _count(self, typed: str, line: Text) -> None:
+        self._length += len(typed)
+        if len(typed) > MAX_LINE or self._length > MAX_PROSE:
+            raise McexamError("parser.long_prose", line.span, line=MAX_LINE, total=MAX_PROSE)
 
 
 def _has_cue(text: str) -> bool:
     lower = text.lower()
-    return any(cue in lower for cue in _CUES) or any(letter in text for letter in "VQN")
+    return any(cue in lower for cue in _CUES) or any(letter in text for letter in "VQNG")

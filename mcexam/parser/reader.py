@@ -11,13 +11,16 @@ from mcexam.parser import lines
 from mcexam.parser.episodes import ends_with_arrow, read_episode
 from mcexam.parser.markup import cleared
 from mcexam.parser.prose import Prose
-from mcexam.parser.questions import read_question
+from mcexam.parser.questions import parse_question, read_question
 from mcexam.parser.settings import Settings, assignments
-from mcexam.parser.tokens import Text
+from mcexam.parser.tokens import Text, attempt
 
-_ASK = ("ask", "domanda", "question")
+_ASK = ("ask", "domanda")
+# These open a question only where what follows reads as one.
+_LIKE_ASK = ("ask", "aks", "dom", "ques")
 _TITLE = ("title", "titolo")
 _LONGEST_RULE = 200
+_PLACEHOLDERS = (("V", "s"), ("N", "s"), *((name, ("s", "a")) for name in ("Q", "N", "pi", "b")))
 
 
 class Reader:
@@ -62,7 +65,7 @@ class Reader:
             self._open_episode(body, labelled=True, label=line.part(0))
         elif not body.text:
             if comment >= 0:
-                self.prose.heading(line.part(comment))
+                self.prose.add_heading(line.part(comment))
         elif not bullet and self._continues(body):
             self._held.append(body)
         elif lines.is_chain(body.text):
@@ -79,7 +82,7 @@ class Reader:
     def add_table(self, episodes: list[Episode]) -> None:
         self._bare_label = None  # it was the table's caption
         self._close_episode()
-        self.prose.data_began = True
+        self.prose.awaits_title = False
         for episode in episodes:
             self.add(episode)
 
@@ -101,22 +104,25 @@ class Reader:
             tuples="tuples" in self._notations and "arrows" not in self._notations,
         )
         _refuse_placeholders(exercise)
+        self.prose.refuse_lost_steps(exercise)
         return exercise
 
     def _continues(self, body: Text) -> bool:
         if self._held and ends_with_arrow(self._held[-1].text):
-            return lines.is_chain(body.text) or lines.assigned_key(body.text) is None
+            return lines.is_chain(body.text) or not lines.is_assignment(body.text)
         if not lines.starts_with_arrow(body.text):
             return False
         if not self._held:
-            raise McexamError("parser.nothing_to_continue", body.span)
+            if not (first_state := self.prose.take_lone_name()):
+                raise McexamError("parser.nothing_to_continue", body.span)
+            self._held = [first_state]
         return True
 
     def _open_episode(self, body: Text, labelled: bool, label: Text | None = None) -> None:
         if self._bare_label and not label:
             self._bare_label, labelled = None, True
         self._close_episode()
-        self.prose.data_began = True
+        self.prose.awaits_title = False
         if body.text:
             self._held, self._labelled = [body], labelled
         else:
@@ -141,18 +147,19 @@ class Reader:
 
     def _statement(self, body: Text, labelled: bool) -> bool:
         """Read the line if it is a question, a setting, a summary or a list."""
-        word = body.text.replace(":", "=", 1).partition("=")[0]
-        keyword = word.strip().lower() if word != body.text else None
-        if keyword in _ASK:
+        keyword, rest = _keyword(body)
+        if keyword in _ASK or (
+            keyword.startswith(_LIKE_ASK) and attempt(parse_question, rest.text)
+        ):
             self._close_episode()
-            self._ask(body.part(len(word) + 1))
+            self._ask(rest)
         elif keyword in _TITLE:
-            self.prose.set_title(body.part(len(word) + 1))
-        elif lines.assigned_key(body.text):
+            return False
+        elif lines.is_assignment(body.text):
             self._assign(body, labelled)
         elif lines.is_list(body.text):
             self._open_episode(body, labelled)
-        elif lines.only_numbers(body.text) and (self._held or not body.text[0].isdigit()):
+        elif lines.only_numbers(body.text) and (body.text[0] in "+-−" or " " in body.text):
             self._numbers = self._numbers or body  # rewards torn off their arrows, most likely
         else:
             return False
@@ -173,11 +180,24 @@ class Reader:
             self.settings.assign(key, value)
 
     def _sentence(self, typed: Text, line: Text) -> None:
-        if len(line.text) <= _LONGEST_RULE and not line.text.strip("-−=_*~ "):
+        is_rule = len(line.text) <= _LONGEST_RULE and not line.text.strip("-−=_*~ ")
+        if is_rule or typed.text.lstrip().startswith("```"):
             return
-        if not typed.text.lstrip().startswith("```"):
-            self._close_episode()
+        if self._held and len(line.text) < 10 and lines.only_numbers(line.text):
+            return  # a page number, or a reward that the next arrow will be found to lack
+        self._close_episode()
+        keyword, rest = _keyword(line)
+        if keyword in _TITLE:
+            start = line.offset - typed.offset + len(re.split("[:=]", line.text, maxsplit=1)[0])
+            self.prose.set_title(typed.part(start + 1).text, rest)
+        else:
             self.prose.add(typed.text.strip(), line)
+
+
+def _keyword(line: Text) -> tuple[str, Text]:
+    """What stands before the line's first `:` or `=`, in lower case, and what follows."""
+    word, sign, _ = line.text.replace(":", "=", 1).partition("=")
+    return (word.strip().lower(), line.part(len(word) + 1)) if sign else ("", line)
 
 
 def _joined(held: list[Text]) -> Text:
@@ -194,13 +214,9 @@ def _joined(held: list[Text]) -> Text:
 
 def _refuse_placeholders(exercise: Exercise) -> None:
     """`V(s) = 1` beside episodes that never meet a state `s` was meant for every state."""
-    if not exercise.episodes or "s" in exercise.states:
+    written = [key for key in _PLACEHOLDERS if key in exercise.origins]
+    if not written or not exercise.episodes:
         return
-    for setting, subject in _PLACEHOLDERS:
-        where = exercise.origins.get((setting, subject))
-        if where and not any("s" in episode.states for episode in exercise.chains):
-            if exercise.start != "s":
-                raise McexamError("parser.placeholder", where, setting=setting)
-
-
-_PLACEHOLDERS = (("V", "s"), ("N", "s"), *((name, ("s", "a")) for name in ("Q", "N", "pi", "b")))
+    last_states = (episode.states[-1] for episode in exercise.chains)
+    if "s" not in (*exercise.states, *exercise.left_states, *last_states):
+        raise McexamError("parser.placeholder", exercise.origins[written[0]], setting=written[0][0])

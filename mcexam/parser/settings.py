@@ -87,6 +87,7 @@ class Settings:
         setting, subject = key.read(read_key)
         if not value.text:
             raise McexamError("parser.no_value", key.span, key=key.typed)
+        read: object
         if setting in POLICIES and isinstance(subject, str):
             subject, read = (subject, value.read(_action)), Fraction(1)
         else:
@@ -125,7 +126,9 @@ def read_key(text: str) -> tuple[str, Subject | None]:
     setting = setting_named(head)
     if setting is None and (words := text.replace("(", " ").replace(")", " ").split()):
         setting = setting_named(words[-1])  # `Sia γ`, `fattore di sconto (γ)`
-        if setting in PARAMETERS and all(word.isalpha() for word in words):
+        if setting in PARAMETERS and all(
+            word.replace("-", "").rstrip(",").isalpha() for word in words
+        ):
             return setting, None
         setting = None
     if setting is None:

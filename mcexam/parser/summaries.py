@@ -13,8 +13,12 @@ _FIELDS = {"g": "G", "return": "G", "pi": "pi", "π": "pi", "b": "b", "rho": "rh
 
 
 def read_summary(body: Text, labelled: bool) -> Summary:
+    try:
+        pairs = assignments(body)
+    except McexamError:
+        raise McexamError("parser.episode_in_words", body.span) from None
     fields: dict[str, Any] = {}
-    for key, value in assignments(body):
+    for key, value in pairs:
         # With no label, `G_2 = 4` is more likely a line of working than an episode.
         spelling = key.text.rstrip("_{}0123456789₀₁₂₃₄₅₆₇₈₉") if labelled else key.text
         field = _FIELDS.get(spelling.lower())

@@ -87,9 +87,12 @@ def _plain_name(part: str, token: str) -> str:
 
 @remembered
 def number(token: str) -> Fraction:
-    """A number, perhaps in brackets or set off from its sign, as in `(−2)` and `− 2`."""
+    """A number, perhaps in brackets or set off from its sign, as in `(−2)` and `− 2`.
+
+    `(1,2)` is left to be coordinates.
+    """
     token = token.strip()
-    if token.startswith("(") and token.endswith(")"):
+    if token.startswith("(") and token.endswith(")") and not re.match(r"\([0-9]++,", token):
         token = token[1:-1].strip()
     if token.startswith(("-", "−", "+")):
         token = token[0] + token[1:].lstrip()

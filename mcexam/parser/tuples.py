@@ -2,14 +2,16 @@
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 from mcexam.model.errors import McexamError, Span
+from mcexam.model.numbers import Numeral
 from mcexam.parser.arrows import Chain
 from mcexam.parser.tokens import Text, attempt, name, number, remembered, separated
 
 # What may join two tuples that no arrow joins.
-BETWEEN = r"(?<=\))\s*+[,;]?\s*+(?=\()"
+_BETWEEN = r"(?<=\))\s*+[,;]?\s*+(?=\()"
 # The order of a tuple's fields: state, action, reward, next state.
 _LAYOUTS = ("sr", "sar", "sarn", "sanr")
 _MAX_LENGTH = 1_000
@@ -79,7 +81,7 @@ def _pieces(body: Text) -> list[Text]:
     if "→" in body.text:
         return body.split("→")
     listed = body.text.startswith("[") and body.text.endswith("]")
-    return (body.part(1, -1) if listed else body).split(BETWEEN)
+    return (body.part(1, -1) if listed else body).split(_BETWEEN)
 
 
 def _inside(piece: str) -> str | None:
@@ -140,7 +142,7 @@ def _first_fault(body: Text, options: list[dict[str, _Fields]]) -> McexamError:
         if not (layouts := layouts.intersection(readings)):
             return McexamError("parser.unlike_tuple", locate(body, t))
     layout = next(layout for layout in _LAYOUTS if layout in layouts)
-    links = zip(options, options[1:], strict=False)
+    links = pairwise(options)
     broken = (t for t, (a, b) in enumerate(links, 1) if a[layout].next_state != b[layout].step[0])
     t = next(broken, len(options))
     state = options[t - 1][layout].next_state
@@ -159,8 +161,6 @@ def number_fault(cells: list[str]) -> McexamError | None:
 
 
 def _as_arrows(chain: Chain) -> str:
-    from mcexam.model.numbers import Numeral
-
     shown = []
     for state, action, reward in chain.steps[:8]:
         typed = Numeral.of(reward).typed()

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Iterable, Sequence
 from datetime import date, time, timedelta
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
@@ -66,9 +67,10 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _laid_out(rows: list[list[object]], name: str, limit: int) -> Sheet:
+def _laid_out(rows: Iterable[Sequence[object]], name: str, limit: int) -> Sheet:
     lines: list[str] = []
-    dates, offset = set(), 0
+    dates: set[tuple[int, int]] = set()
+    offset = 0
     for row in rows:
         cells = [cell if type(cell) is str else _shown(cell) for cell in row]
         if offset + sum(map(len, cells)) > limit:  # one long string, shared by many cells
