@@ -1,0 +1,45 @@
+"""What an exercise asks a student to fill in: the boxes of a sheet, and the gaps in Moodle."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mcexam.exam.limits import MAX_BOXES
+from mcexam.explain import labels
+from mcexam.explain.document import Text
+from mcexam.explain.voice import Voice
+from mcexam.methods.run import Run
+from mcexam.model.errors import McexamError
+from mcexam.model.names import Key
+from mcexam.solution import Solution
+
+
+class Asked(NamedTuple):
+    """One question, with its keys in the order of their boxes."""
+
+    position: int
+    name: str
+    run: Run
+    keys: list[Key]
+
+    def title(self, voice: Voice) -> Text:
+        return labels.question_title(self.run.question, voice)
+
+    def label(self, key: Key, voice: Voice) -> Text:
+        if key.quantity == "holds":
+            return voice.say("exam.sheet.claim", number=self.position)
+        return labels.key_label(key, self.run.exercise, voice)
+
+
+def asked(solution: Solution) -> list[Asked]:
+    """The order follows from the statement alone, so it tells nothing about the answers."""
+    questions = list(_questions(solution))
+    if not 0 < (count := sum(len(question.keys) for question in questions)) <= MAX_BOXES:
+        raise McexamError("exam.box_count", boxes=count, limit=MAX_BOXES)
+    return questions
+
+
+def _questions(solution: Solution) -> Iterator[Asked]:
+    for position, (name, result) in enumerate(solution.items(), 1):
+        # Returns and weights are found backwards, and written forwards.
+        keys = sorted(result.run.answers, key=lambda key: (key.episode or 0, key.t or 0))
+        yield Asked(position, name, result.run, keys)

@@ -1,0 +1,258 @@
+"""`exam.json`: every variant whole, with its answers, and who was given it.
+
+Marking depends on this file alone, so every later release must go on reading format 1.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mcexam.exam.limits import MAX_RECORD_BYTES
+from mcexam.model.errors import McexamError, near_miss
+from mcexam.model.exercise import Exercise
+from mcexam.model.language import languages
+from mcexam.parser import parse
+from mcexam.parser.files import read_bytes
+
+FORMAT = 1
+RECORD = "exam.json"
+OUTPUTS = ("pdf", "moodle")
+
+
+class StoredAnswer(NamedTuple):
+    """What goes in one box: its number (`1a`), question, key, and answer as `solve`'s JSON."""
+
+    box: str
+    ask: str
+    key: str
+    answer: str | bool | list[str] | None
+
+    @property
+    def value(self) -> Fraction | str | bool | tuple[str, ...] | None:
+        """A number, a symbolic expression, true or false, the best actions, or no estimate."""
+        if isinstance(self.answer, list):
+            return tuple(self.answer)
+        if isinstance(self.answer, str) and re.fullmatch(r"-?\d+(/[1-9]\d*)?", self.answer):
+            return Fraction(self.answer)
+        return self.answer
+
+
+@dataclass(frozen=True)
+class Variant:
+    """`source` is an exercise file. The answers are in the order of the boxes and Moodle's gaps."""
+
+    code: str
+    source: str
+    answers: tuple[StoredAnswer, ...]
+
+    @cached_property
+    def exercise(self) -> Exercise:
+        return parse(self.source, f"{RECORD} ({self.code})")
+
+
+class Part(NamedTuple):
+    """One exercise of the exam. `recipe` is its table in the exam file, with files' texts in it."""
+
+    number: int
+    points: Fraction
+    recipe: Mapping[str, Any]
+    variants: Mapping[str, Variant]
+
+    @property
+    def boxes(self) -> list[str]:
+        """The numbers of its boxes. A variant with fewer answers lacks the last ones."""
+        longest = max((variant.answers for variant in self.variants.values()), key=len, default=())
+        return [answer.box for answer in longest]
+
+
+class Paper(NamedTuple):
+    """What one student sits. `batch` is 0 for the first issue and n for the nth `--add`."""
+
+    id: str
+    name: str = ""
+    email: str = ""
+    spare: bool = False
+    batch: int = 0
+    variants: tuple[Variant, ...] = ()
+
+    @property
+    def answers(self) -> dict[str, StoredAnswer]:
+        """By box number."""
+        return {answer.box: answer for variant in self.variants for answer in variant.answers}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Exam(Mapping[str, list[Exercise]]):
+    """Each student's exercises, by their id."""
+
+    title: str
+    lang: str
+    seed: str
+    formats: tuple[str, ...]
+    parts: tuple[Part, ...]
+    papers: tuple[Paper, ...]
+
+    @property
+    def boxes(self) -> list[str]:
+        return [box for part in self.parts for box in part.boxes]
+
+    @property
+    def points(self) -> Fraction:
+        return sum((part.points for part in self.parts), Fraction())
+
+    def paper(self, id_or_email: str) -> Paper | None:
+        """Letter case does not matter, nor do the leading zeros that a spreadsheet drops."""
+        return self._papers.get(identity(id_or_email))
+
+    def variant(self, code: str) -> tuple[Part, Variant] | None:
+        """The variant that has this code, and the exercise that it is a variant of."""
+        code = code.strip().upper()
+        return next(((p, p.variants[code]) for p in self.parts if code in p.variants), None)
+
+    def to_json(self) -> str:
+        data = {
+            "format": FORMAT,
+            "title": self.title,
+            "lang": self.lang,
+            "seed": self.seed,
+            "formats": self.formats,
+            "exercises": list(map(_part_json, self.parts)),
+            "papers": list(map(_paper_json, self.papers)),
+        }
+        return json.dumps(data, ensure_ascii=False) + "\n"
+
+    @cached_property
+    def _papers(self) -> dict[str, Paper]:
+        by_email = {identity(paper.email): paper for paper in self.papers if paper.email}
+        return by_email | {identity(paper.id): paper for paper in self.papers}
+
+    def __getitem__(self, id: str) -> list[Exercise]:
+        if not (paper := self.paper(str(id))):
+            raise UnknownStudent("exam.unknown_student", id=str(id), hint=near_miss(str(id), self))
+        return [variant.exercise for variant in paper.variants]
+
+    def __contains__(self, id: object) -> bool:
+        return self.paper(str(id)) is not None
+
+    def __iter__(self) -> Iterator[str]:
+        return (paper.id for paper in self.papers)
+
+    def __len__(self) -> int:
+        return len(self.papers)
+
+    def __repr__(self) -> str:
+        return f"<Exam {self.title!r}: {len(self.parts)} exercises, {len(self)} papers>"
+
+
+class UnknownStudent(McexamError, KeyError):
+    """An input error, and what a mapping must raise."""
+
+
+def identity(id: str) -> str:
+    """Equal for two ways to write one id. An apostrophe before it is a spreadsheet's."""
+    plain = " ".join(id.removeprefix("'").split()).casefold()
+    return plain.lstrip("0") or "0" if plain.isdecimal() else plain
+
+
+def load_exam(folder: str | PathLike[str]) -> Exam:
+    """The exam that `mcexam exam` wrote in `folder`; the path of its `exam.json` does too."""
+    path = Path(folder)
+    if path.is_dir() and not (path := path / RECORD).exists():
+        raise McexamError("exam.not_an_exam", folder=str(path.parent))
+    try:
+        data = json.loads(read_bytes(path, MAX_RECORD_BYTES))
+        if (format := _field(data, "format", int)) > FORMAT:
+            raise McexamError("exam.newer_record", path=str(path), format=format, known=FORMAT)
+        _require(format == FORMAT, "format")
+        return _exam(data)
+    except _Damaged as damage:
+        raise McexamError("exam.damaged_record", path=str(path), field=str(damage)) from None
+    except (ValueError, RecursionError):
+        raise McexamError("exam.unreadable_record", path=str(path)) from None
+
+
+def _part_json(part: Part) -> dict[str, Any]:
+    variants = [
+        {"code": v.code, "source": v.source, "answers": [a._asdict() for a in v.answers]}
+        for v in part.variants.values()
+    ]
+    return {"points": str(part.points), "recipe": part.recipe, "variants": variants}
+
+
+def _paper_json(paper: Paper) -> dict[str, Any]:
+    return paper._asdict() | {"variants": [variant.code for variant in paper.variants]}
+
+
+class _Damaged(Exception):
+    """Its argument names the field."""
+
+
+def _require(holds: object, field: str) -> None:
+    if not holds:
+        raise _Damaged(field)
+
+
+def _field(table: Any, name: str, *kinds: type) -> Any:
+    _require(isinstance(table, dict) and type(table.get(name, ...)) in kinds, name)
+    return table[name]
+
+
+def _exam(data: Any) -> Exam:
+    parts = tuple(_part(n, part) for n, part in enumerate(_field(data, "exercises", list), 1))
+    papers = tuple(_paper(paper, parts) for paper in _field(data, "papers", list))
+    lang, formats = _field(data, "lang", str), _field(data, "formats", list)
+    _require(parts, "exercises")
+    _require(papers and len({identity(paper.id) for paper in papers}) == len(papers), "papers")
+    _require(lang in languages(), "lang")
+    _require(formats and all(format in OUTPUTS for format in formats), "formats")
+    title, seed = _field(data, "title", str), _field(data, "seed", str)
+    return Exam(title, lang, seed, tuple(formats), parts, papers)
+
+
+def _part(number: int, data: Any) -> Part:
+    points = _field(data, "points", str)
+    _require(re.fullmatch(r"[1-9]\d{0,200}(/[1-9]\d{0,200})?", points), "points")
+    variants = [_variant(number, variant) for variant in _field(data, "variants", list)]
+    by_code = {variant.code: variant for variant in variants}
+    _require(len(by_code) == len(variants), "code")
+    return Part(number, Fraction(points), _field(data, "recipe", dict), by_code)
+
+
+def _variant(number: int, data: Any) -> Variant:
+    answers = tuple(map(_answer, _field(data, "answers", list)))
+    numbers = [box_number(number, index) for index in range(len(answers))]
+    _require(answers and [answer.box for answer in answers] == numbers, "box")
+    return Variant(_field(data, "code", str), _field(data, "source", str), answers)
+
+
+def _answer(data: Any) -> StoredAnswer:
+    answer = _field(data, "answer", str, bool, list, type(None))
+    _require(not isinstance(answer, list) or all(isinstance(a, str) for a in answer), "answer")
+    box, ask, key = (_field(data, name, str) for name in ("box", "ask", "key"))
+    return StoredAnswer(box, ask, key, answer)
+
+
+def _paper(data: Any, parts: Sequence[Part]) -> Paper:
+    codes = _field(data, "variants", list)
+    _require(len(codes) == len(parts), "variants")
+    given = list(zip(parts, codes, strict=True))
+    _require(all(isinstance(c, str) and c in part.variants for part, c in given), "variants")
+    id, name, email = (_field(data, field, str) for field in ("id", "name", "email"))
+    spare, batch = _field(data, "spare", bool), _field(data, "batch", int)
+    _require(id and batch >= 0, "papers")
+    return Paper(id, name, email, spare, batch, tuple(part.variants[c] for part, c in given))
+
+
+def box_number(exercise: int, index: int) -> str:
+    """`1a` to `1z`, then `1aa`, `1ab`, … as a spreadsheet names its columns."""
+    letters, rest = "", index + 1
+    while rest:
+        rest, letter = divmod(rest - 1, 26)
+        letters = chr(ord("a") + letter) + letters
+    return f"{exercise}{letters}"

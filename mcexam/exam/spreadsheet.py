@@ -1,0 +1,45 @@
+"""CSV that a spreadsheet opens as it was written."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+
+from mcexam.model.numbers import Numeral
+
+Cell = str | Fraction | int
+GUARD = "'"
+# What Excel would run as a formula; or take for a number, a date or a time, and rewrite.
+_ALTERED = re.compile(r"[-=+@'\s].*|0\d+|\d{12,}|\d+(?:[-/.,:eE]\d+)+", re.DOTALL)
+
+
+def csv_bytes(rows: Iterable[Iterable[Cell]], decimal_mark: str = ".") -> bytes:
+    """Strings stay text and numbers stay numbers, for an Excel that uses this decimal mark.
+
+    Such an Excel parts cells with `;` where the mark is a comma, and knows UTF-8 by its BOM.
+    """
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";" if decimal_mark == "," else ",")
+    writer.writerows([_cell(cell, decimal_mark) for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def guarded(text: str) -> str:
+    """The text, after an apostrophe if a spreadsheet would not leave it as it is."""
+    return GUARD + text if _ALTERED.fullmatch(text) else text
+
+
+def unguarded(cell: str) -> str:
+    """The text that `guarded`, or Moodle, was given."""
+    return cell[1:] if cell.startswith(GUARD) and _ALTERED.fullmatch(cell[1:]) else cell
+
+
+def _cell(cell: Cell, decimal_mark: str) -> str:
+    if isinstance(cell, str):
+        return guarded(cell)
+    numeral = Numeral.of(cell)
+    if not numeral.denominator:
+        return numeral.typed(decimal_mark)
+    # `5/3` alone would become a date, and with `-` before it a formula.
+    return f"{numeral.typed()} ≈ {Numeral.near(cell).typed(decimal_mark)}".replace("-", "−")
