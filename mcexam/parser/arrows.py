@@ -110,24 +110,30 @@ def _named_fields(fields: list[str]) -> tuple[str | None, Fraction]:
 
 
 @remembered
-def _latex_label(below: str | None, above: str) -> tuple[str | None, Fraction]:
-    if below and below.strip() and above.strip():
-        return _named_fields([above, below])
-    return _action_and_reward(above.strip() or below or "")
+def _latex_step(state: str, below: str | None, above: str | None, overset: str | None) -> Step:
+    below, above = (below or "").strip(), (above or overset or "").strip()
+    if below and above:
+        return (name(state), *_named_fields([above, below]))
+    return (name(state), *_action_and_reward(above or below))
 
 
 def _read_latex(body: Text) -> Chain:
-    steps: list[Step] = []
-    start = 0
-    for arrow in re.finditer(LATEX_ARROW, body.text):
-        state = attempt(name, body.text[start : arrow.start()])
-        state = state or body.part(start, arrow.start()).read(name)
+    parts = re.split(LATEX_ARROW, body.text)
+    try:
+        return Chain(list(map(_latex_step, *(parts[i::4] for i in range(4)))), name(parts[-1]))
+    except McexamError as error:
+        raise error.at(_latex_fault(body).span) from None
+
+
+def _latex_fault(body: Text) -> Text:
+    """The first state or arrow that cannot be read."""
+    states = body.split(LATEX_ARROW)
+    for state, arrow in zip(states, re.finditer(LATEX_ARROW, body.text), strict=False):
         try:
-            steps.append((state, *_latex_label(arrow[1], arrow[2] or arrow[3] or "")))
-        except McexamError as error:
-            raise error.at(body.group(arrow).span) from None
-        start = arrow.end()
-    return Chain(steps, body.part(start).read(name))
+            _latex_step(state.text, *arrow.groups())
+        except McexamError:
+            return body.group(arrow) if attempt(name, state.text) else state
+    return states[-1]
 
 
 def _first_fault(body: Text) -> McexamError:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from mcexam.model.errors import McexamError, Source
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ANY_NOISE = 1e9
 _LINE_ENDS = ("\r\n", "\r", "\v", "\f", "\x85", "\u2028", "\u2029")
 
 
@@ -33,9 +35,14 @@ def decode(data: bytes, name: str) -> Source:
     """The text in UTF-8, UTF-16 or Windows-1252 bytes."""
     from charset_normalizer import from_bytes
 
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
+    # Arrows and Greek letters look like noise to the library, which then rates a garbled
+    # reading above the right one. So it only rules encodings out, and their order decides.
+    readings = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=_ANY_NOISE, preemptive_behaviour=False
+    )
+    if not readings:
         raise McexamError("parser.binary", name=name)
+    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))
     return source_of(str(text), name)
 
 

@@ -13,10 +13,8 @@ from mcexam.parser.markup import cleared
 from mcexam.parser.reader import Reader
 from mcexam.parser.settings import read_key
 from mcexam.parser.sheets import SEPARATORS, Sheet
-from mcexam.parser.tables import Rows, Table
+from mcexam.parser.tables import Row, Rows, read_table
 from mcexam.parser.tokens import Text, attempt, number
-
-Row = tuple[int, list[str]]
 
 # How many quantities, one a row, a sideways table may have.
 _TALLEST = 12
@@ -179,7 +177,7 @@ def _has_number(cells: list[str]) -> bool:
 def _read_upright(reader: Reader, sheet: Sheet, header: Row, rows: Rows) -> None:
     where = partial(_upright_cell, sheet)
     columns = Columns.of(header[1], partial(where, header[0]))
-    if not (episodes := Table(columns, where, sheet.separator).episodes(rows)):
+    if not (episodes := read_table(columns, rows, where, sheet.separator)):
         raise McexamError("parser.empty_table", where(header[0], columns.known["state"]))
     reader.add_table(episodes)
 
@@ -225,7 +223,7 @@ def _read_sideways(reader: Reader, sheet: Sheet, block: list[Row]) -> None:
     if not column_named(headings[0]) and "t" not in map(column_named, headings):
         headings[0] = "t"  # Markdown needs a header row, and its corner is often blank or a caption
     columns = Columns.of(headings, partial(where, start))
-    if not (episodes := Table(columns, where, sheet.separator).episodes(steps[start + 1 :])):
+    if not (episodes := read_table(columns, steps[start + 1 :], where, sheet.separator)):
         raise McexamError("parser.empty_table", where(start, 0))
     reader.add_table(episodes)
 

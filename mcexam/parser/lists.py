@@ -39,18 +39,17 @@ def _readings(text: str) -> list[tuple[list[str], int, Chain]]:
 
 
 def _chain(cells: list[str], width: int) -> Chain | None:
-    steps, extra = divmod(len(cells), width)
-    if not steps or extra > 1:
+    extra = len(cells) % width
+    if len(cells) < width or extra > 1:
         return None
     try:
         rewards = list(map(number, cells[width - 1 :: width]))
         states = list(map(name, cells[::width]))
         actions = map(name, cells[1::3]) if width == 3 else repeat(None)
-        return Chain(
-            list(zip(states, actions, rewards, strict=False)), states[-1] if extra else None
-        )
+        steps = list(zip(states, actions, rewards, strict=False))
     except McexamError:
         return None
+    return Chain(steps, states[-1] if extra else None)
 
 
 def _cell(inside: Text, cells: list[str], index: int) -> Text:

@@ -55,6 +55,8 @@ def _plain_character(match: re.Match[str]) -> str:
 
 
 def _without_latex(line: str) -> str:
+    if line.count("\\") == line.count("\\xrightarrow") and "&" not in line:
+        return line
     if "_" in line:
         subscript = rf"_(?:\{{{_STYLED}\}}|{_STYLED})"
         line = re.sub(subscript, lambda m: f"_{{{m[1] or m[2]}}}".ljust(len(m[0])), line)

@@ -1,196 +1,190 @@
 """A table's steps, one a row, as episodes. `grids` turns a sideways table upright first."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 
 from mcexam.model.episode import Episode
 from mcexam.model.errors import McexamError, Span
 from mcexam.model.limits import MAX_STEPS
-from mcexam.model.names import TERMINAL, name_of
+from mcexam.model.names import TERMINAL
+from mcexam.parser import cells
 from mcexam.parser.columns import Columns
-from mcexam.parser.markup import cleared
-from mcexam.parser.tokens import Read, attempt, name, number, remembered
+from mcexam.parser.tokens import Read, attempt
 
 # A row's key, which `Where` turns into a place, and its cells. None stands for a gap.
 Rows = Iterable[tuple[int, list[str] | None]]
+Row = tuple[int, list[str]]
 Where = Callable[[int, int], Span]
 
-_TRUE = ("1", "true", "vero", "yes", "y", "sì", "si", "x", "t", "v", "✓")
-_FALSE = ("", "0", "false", "falso", "no", "n", "f")
-_ELLIPSES = ("...", "…")
+_DECIMAL_MARKS = {";": ",", ",": "."}
 
 
-class Table:
-    def __init__(self, columns: Columns, where: Where, separator: str) -> None:
-        self._columns, self._known, self._where = columns, columns.known, where
-        self._separator = separator
-        self._rewards: set[str] = set()
-        self._like_thousands: dict[str, int] = {}
+def read_table(columns: Columns, rows: Rows, where: Where, separator: str) -> list[Episode]:
+    steps = _checked(columns, rows, where, separator)
+    numbered = "episode" in columns.known
+    episodes, rewards = [], dict[str, int]()
+    for rows_of_one in _by_number(columns, steps, where) if numbered else _by_done(columns, steps):
+        run = _Run(columns, rows_of_one, where)
+        episodes.append(run.episode())
+        rewards.update(zip(run.texts["reward"], run.keys, strict=True))
+    if text := _like_thousands(rewards, separator):
+        place, whole = where(rewards[text], columns.known["reward"]), re.sub("[.,]", "", text)
+        value = str(cells.reward(text))
+        raise McexamError("parser.thousands", place, text=text, whole=whole, value=value)
+    if "done" in columns.known:
+        _end_where_marked(episodes)
+    return episodes
 
-    def episodes(self, rows: Rows) -> list[Episode]:
-        episodes = [self._episode(keys, run) for keys, run in self._runs(self._checked(rows))]
-        self._refuse_thousands()
-        if "done" in self._known:
-            _end_where_marked(episodes)
-        return episodes
 
-    def _checked(self, rows: Rows) -> Iterator[tuple[int, list[str]]]:
-        """The rows at the header's width, refusing whatever may hide where episodes part."""
-        _, unknown, width = columns = self._columns
-        strict, steps, gap = not columns.parts_episodes, 0, False
-        for key, cells in rows:
-            if cells is None:
-                gap = strict and steps > 0
-                continue
-            if gap:
-                raise McexamError("parser.gap_in_table", self._where(key, self._known["state"]))
-            if len(cells) != width:
-                cells = self._fitted(key, cells)
-            for index, heading in unknown.items():
-                if cells[index].strip() and not heading and index > max(self._known.values()):
-                    raise McexamError("parser.long_row", self._where(key, index))
-                if strict and cells[index].strip():
-                    place = self._where(key, index)
-                    raise McexamError("parser.unknown_column", place, heading=heading)
-            if (steps := steps + 1) > MAX_STEPS:
-                raise McexamError("model.too_many_steps", self._where(key, 0), limit=MAX_STEPS)
-            yield key, cells
+def _checked(columns: Columns, rows: Rows, where: Where, separator: str) -> Iterator[Row]:
+    """The rows at the header's width, refusing whatever may hide where episodes part."""
+    known, unknown, width = columns
+    strict, steps, gap = not columns.parts_episodes, 0, False
+    overflow = [index for index in unknown if not unknown[index] and index > max(known.values())]
+    must_be_empty = [*overflow, *unknown] if strict else overflow
+    for key, row in rows:
+        if row is None:
+            gap = strict and steps > 0
+            continue
+        if gap:
+            raise McexamError("parser.gap_in_table", where(key, known["state"]))
+        if len(row) != width:
+            # A decimal comma makes two cells, and the second may hide in a column for notes.
+            if "".join(row[width:]).strip() or (separator == "," and unknown and row[width:]):
+                raise McexamError("parser.long_row", where(key, width))
+            row = row[:width] + [""] * (width - len(row))
+        for index in must_be_empty:
+            if row[index].strip():
+                fault = "parser.long_row" if index in overflow else "parser.unknown_column"
+                raise McexamError(fault, where(key, index), heading=unknown[index])
+        if (steps := steps + 1) > MAX_STEPS:
+            raise McexamError("model.too_many_steps", where(key, 0), limit=MAX_STEPS)
+        yield key, row
 
-    def _fitted(self, key: int, cells: list[str]) -> list[str]:
-        width = self._columns.width
-        split_decimal = self._separator == "," and width - 1 in self._columns.unknown
-        if "".join(cells[width:]).strip() or (split_decimal and len(cells) > width):
-            raise McexamError("parser.long_row", self._where(key, width))
-        return cells[:width] + [""] * (width - len(cells))
 
-    def _runs(
-        self, rows: Iterable[tuple[int, list[str]]]
-    ) -> Iterator[tuple[list[int], list[list[str]]]]:
-        """The rows of each episode. A blank `episode` cell, as under a merged one, continues it."""
-        episode, done, reward = map(self._known.get, ("episode", "done", "reward"))
-        keys: list[int] = []
-        run: list[list[str]] = []
-        label, seen, ended = None, set(), False
-        for key, cells in rows:
-            if episode is None:
-                opens = ended and not _is_blank(cells[reward or 0])
-            elif opens := cells[episode] != label and _label(cells[episode]) not in (
-                "",
-                _label(label or ""),
-            ):
-                if _label(label := cells[episode]) in seen:
-                    raise McexamError("parser.episode_resumes", self._where(key, episode))
-                seen.add(_label(label))
-            if opens and run:
-                yield keys, run
-                keys, run = [], []
-            keys.append(key)
-            run.append(cells)
-            if episode is None and done is not None:
-                ended = bool(attempt(_flag, cells[done])) or (ended and not opens)
-                ended = ended or self._is_truncated(cells)
-        if run:
-            yield keys, run
+def _by_number(columns: Columns, rows: Iterable[Row], where: Where) -> Iterator[list[Row]]:
+    """The rows of each episode. A blank `episode` cell, as under a merged one, continues it."""
+    column, current, seen = columns.known["episode"], "", set()
+    run: list[Row] = []
+    for row in rows:
+        if (label := cells.label(row[1][column])) != current and label:
+            if label in seen:
+                raise McexamError("parser.episode_resumes", where(row[0], column))
+            if run:
+                yield run
+            run, current = [], label
+            seen.add(label)
+        run.append(row)
+    if run:
+        yield run
 
-    def _is_truncated(self, cells: list[str]) -> bool:
-        return "truncated" in self._known and bool(attempt(_flag, cells[self._known["truncated"]]))
 
-    def _episode(self, keys: list[int], run: list[list[str]]) -> Episode:
-        known, cells = self._known, list(zip(*run, strict=True))
+def _by_done(columns: Columns, rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """The rows of each episode, with the one after `done` if it only names the last state."""
+    known, ended = columns.known, False
+    endings = [known[column] for column in ("done", "truncated") if column in known]
+    run: list[Row] = []
+    for key, row in rows:
+        if ended and not cells.is_blank(row[known["reward"]]):
+            yield run
+            run, ended = [], False
+        run.append((key, row))
+        for column in endings:
+            ended = ended or bool(attempt(cells.flag, row[column]))
+    if run:
+        yield run
 
-        def column(heading: str, reader: Callable[[str], Read], count: int) -> tuple[Read, ...]:
-            texts = cells[known[heading]][:count] if heading in known else ()
-            return self._read(texts, reader, keys, known.get(heading, 0))
 
-        # A last row with no reward only names the state that the episode ends in.
-        final = run[-1][known["reward"]]
-        closing = len(run) > 1 and (_is_blank(final) or _is_cut(final))
-        closing = closing and ("action" not in known or _is_blank(run[-1][known["action"]]))
-        steps = len(run) - closing
-        states, rewards = column("state", _state, len(run)), self._read_rewards(cells, keys, steps)
-        actions = column("action", _name_or_blank, steps)
+class _Run:
+    """The rows of one episode, column by column."""
+
+    def __init__(self, columns: Columns, rows: list[Row], where: Where) -> None:
+        self._columns, self._where = columns, where
+        self.keys, table = zip(*rows, strict=True)
+        by_column = list(zip(*table, strict=True))
+        self.texts = {heading: by_column[index] for heading, index in columns.known.items()}
+
+    def episode(self) -> Episode:
+        closing = self._has_closing_row()
+        steps = len(self.keys) - closing
+        states, rewards = (
+            self._read("state", cells.state),
+            self._read("reward", cells.reward, steps),
+        )
+        actions = self._read("action", cells.name_or_blank, steps)
         if any(actions) and not all(actions):
-            place = self._where(keys[actions.index("")], known["action"])
-            raise McexamError("parser.missing_action", place)
-        targets = column("next_state", _name_or_blank, steps)
-        self._check_links(states, targets, keys)
-        self._check_times(column("t", _time, steps), keys)
-        done = column("done", _flag, len(run))
-        if True in done[: steps - 1]:
-            raise McexamError(
-                "parser.after_done", self._where(keys[done.index(True) + 1], known["state"])
-            )
-        last = () if closing else (targets[-1] if targets else "",)
-        ends = (run[-1][known[c]] for c in ("state", "reward", "next_state") if c in known)
-        cut = any(map(_is_cut, ends)) or any(column("truncated", _flag, len(run)))
-        cut = cut or (bool(done) and True not in done)
-        if cut and last == ("",):
-            raise McexamError("parser.unfinished_table", self._where(keys[-1], known["state"]))
-        states += (TERMINAL,) if last == ("",) else last
-        last_column = known["state"] if closing else known.get("next_state", known["state"])
-        locate = partial(_locate, self._where, keys, known["state"], last_column)
+            raise self._fault("parser.missing_action", actions.index(""), "action")
+        targets = self._read("next_state", cells.name_or_blank, steps)
+        self._check_links(states, targets)
+        self._check_times(self._read("t", cells.time, steps))
+        cut, named = self._is_cut(steps), bool(targets and targets[-1])
+        if not closing:
+            if cut and not named:
+                raise self._fault("parser.unfinished_table", -1, "state")
+            states += (targets[-1] if named else TERMINAL,)
+        known = self._columns.known
+        last_column = known["next_state" if named and not closing else "state"]
+        locate = partial(_locate, self._where, self.keys, known["state"], last_column)
         return Episode.as_read(states, rewards, actions if any(actions) else None, cut, locate)
 
+    def _has_closing_row(self) -> bool:
+        """Whether the last row takes no step, and only names the state that the episode ends in."""
+        reward, action, target = map(self._last, ("reward", "action", "next_state"))
+        unpaid = cells.is_blank(reward) or cells.is_cut(reward)
+        return len(self.keys) > 1 and unpaid and cells.is_blank(action) and cells.is_blank(target)
+
+    def _is_cut(self, steps: int) -> bool:
+        done = self._read("done", cells.flag)
+        if True in done[: steps - 1]:
+            raise self._fault("parser.after_done", done.index(True) + 1, "state")
+        dotted = any(cells.is_cut(self._last(c)) for c in ("state", "reward", "next_state"))
+        return dotted or any(self._read("truncated", cells.flag)) or bool(done and not any(done))
+
+    def _check_links(self, states: tuple[str, ...], targets: tuple[str, ...]) -> None:
+        for row, (target, state) in enumerate(zip(targets, states[1:], strict=False), 1):
+            if target != state and (target or not self._columns.parts_episodes):
+                raise self._fault("parser.broken_chain", row, "state", state=target or TERMINAL)
+
+    def _check_times(self, times: tuple[int, ...]) -> None:
+        for row, time in enumerate(times):
+            # Alone, a table that starts later is the rest of one that a page broke.
+            first = times[0] if self._columns.parts_episodes else min(times[0], 1)
+            if time != first + row:
+                raise self._fault("parser.time_order", row, "t", expected=first + row)
+
+    def _last(self, heading: str) -> str:
+        return self.texts[heading][-1] if heading in self.texts else ""
+
     def _read(
-        self, texts: Sequence[str], reader: Callable[[str], Read], keys: list[int], column: int
+        self, heading: str, reader: Callable[[str], Read], count: int | None = None
     ) -> tuple[Read, ...]:
+        texts = self.texts.get(heading, ())[:count]
         try:
             return tuple(map(reader, texts))
         except McexamError as error:
             row = next(row for row, text in enumerate(texts) if attempt(reader, text) is None)
-            raise error.at(self._where(keys[row], column)) from None
+            raise error.at(self._place(row, heading)) from None
 
-    def _read_rewards(
-        self, cells: list[tuple[str, ...]], keys: list[int], steps: int
-    ) -> tuple[Fraction, ...]:
-        texts = cells[self._known["reward"]][:steps]
-        rewards = self._read(texts, _reward, keys, self._known["reward"])
-        for text in set(texts).difference(self._rewards):
-            self._rewards.add(text)
-            if re.fullmatch(r"\s*[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}\s*", text):
-                self._like_thousands[text] = keys[texts.index(text)]
-        return rewards
+    def _place(self, row: int, heading: str) -> Span:
+        return self._where(self.keys[row], self._columns.known[heading])
 
-    def _refuse_thousands(self) -> None:
-        """`1.500` may be 1500 where the file's decimal mark is, or should be, the other one."""
-        others = "".join(self._rewards.difference(self._like_thousands))
-        marks = {mark for mark in ".," if mark in others} or {";": ",", ",": "."}.get(
-            self._separator, ".,"
-        )
-        for text, key in sorted(self._like_thousands.items(), key=lambda item: item[1]):
-            if not any(mark in text for mark in marks):
-                whole, value = re.sub("[.,]", "", text.strip()), _reward(text)
-                place = self._where(key, self._known["reward"])
-                raise McexamError(
-                    "parser.thousands", place, text=text.strip(), whole=whole, value=str(value)
-                )
-
-    def _check_links(
-        self, states: tuple[str, ...], targets: tuple[str, ...], keys: list[int]
-    ) -> None:
-        if targets[: len(states) - 1] == states[1:]:
-            return
-        for row, (target, state) in enumerate(zip(targets, states[1:], strict=False), 1):
-            if target != state and (target or not self._columns.parts_episodes):
-                place = self._where(keys[row], self._known["state"])
-                raise McexamError("parser.broken_chain", place, state=target or TERMINAL)
-
-    def _check_times(self, times: tuple[int, ...], keys: list[int]) -> None:
-        if not times:
-            return
-        # Alone, a table that starts later is the rest of one that a page broke.
-        first = times[0] if self._columns.parts_episodes else min(times[0], 1)
-        for row, time in enumerate(times):
-            if time != first + row:
-                place = self._where(keys[row], self._known["t"])
-                raise McexamError("parser.time_order", place, expected=first + row)
+    def _fault(self, id: str, row: int, heading: str, **slots: object) -> McexamError:
+        return McexamError(id, self._place(row, heading), **slots)
 
 
-def _locate(where: Where, keys: list[int], column: int, last_column: int, t: int) -> Span:
+def _locate(where: Where, keys: tuple[int, ...], column: int, last_column: int, t: int) -> Span:
     return where(keys[t], column) if t < len(keys) else where(keys[-1], last_column)
+
+
+def _like_thousands(rewards: Iterable[str], separator: str) -> str | None:
+    """A reward such as `1.500`, in a file whose decimal mark is, or should be, the other one."""
+    grouped = re.compile(r"\s*+[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}\s*+")
+    doubtful = [text for text in rewards if grouped.fullmatch(text)]
+    in_use = set("".join(set(rewards).difference(doubtful))) & {".", ","}
+    marks = in_use or set(_DECIMAL_MARKS.get(separator, ".,"))
+    return next((text for text in doubtful if marks.isdisjoint(text)), None)
 
 
 def _end_where_marked(episodes: list[Episode]) -> None:
@@ -199,61 +193,3 @@ def _end_where_marked(episodes: list[Episode]) -> None:
     for episode in episodes:
         if not episode.cut and episode.states[-1] in left:
             episode.states = (*episode.states[:-1], TERMINAL)
-
-
-@remembered
-def _is_blank(cell: str) -> bool:
-    return not cleared(cell).strip(" \t-−/")
-
-
-@remembered
-def _is_cut(cell: str) -> bool:
-    return cleared(cell).rstrip().endswith(_ELLIPSES)
-
-
-@remembered
-def _label(cell: str) -> str:
-    return "" if _is_blank(cell) else cleared(cell).strip().casefold().removesuffix(".0")
-
-
-@remembered
-def _state(cell: str) -> str:
-    text = " ".join(cleared(cell).split()).removesuffix("...").removesuffix("…")
-    if whole := re.fullmatch(r"(-?[0-9]++)\.0", text):  # a column of floats
-        return name(whole[1])
-    if text.startswith("[") and text.endswith("]"):
-        return name(f"({','.join(text[1:-1].replace(',', ' ').split())})")
-    return (
-        name_of(text)
-        if re.fullmatch(r"\w++(?:[ '’-]\w++)++", text) and not text[0].isdigit()
-        else name(text)
-    )
-
-
-@remembered
-def _name_or_blank(cell: str) -> str:
-    return "" if _is_blank(cell) else _state(cell)
-
-
-@remembered
-def _reward(cell: str) -> Fraction:
-    if _is_blank(cell):
-        raise McexamError("parser.blank_reward")
-    if re.fullmatch(r"\s*+[0-9]{4}-[0-9]{2}-[0-9]{2}.*|\s*+[0-9]{1,2}-[a-zA-Z]{3}\s*+", cell):
-        raise McexamError("parser.date_for_reward", text=cell.strip())
-    if "(" in cell and not re.search("[-+−]", cell):  # an accountant's minus
-        raise McexamError("model.not_a_number", text=cell.strip())
-    return number(cleared(cell))
-
-
-@remembered
-def _time(cell: str) -> int:
-    return int(number(cleared(cell).strip().removeprefix("t").lstrip("= ")))
-
-
-@remembered
-def _flag(cell: str) -> bool:
-    text = _label(cell)
-    if text not in _TRUE and text not in _FALSE:
-        raise McexamError("parser.not_a_flag", text=cell.strip())
-    return text in _TRUE

@@ -29,7 +29,7 @@ def is_chain(text: str) -> bool:
 
 
 def read(body: Text) -> Chain:
-    pieces = body.text.split("→") if "→" in body.text else [p.text for p in _pieces(body)]
+    pieces = body.text.split("→") if "→" in body.text else re.split(_BETWEEN, _unlisted(body).text)
     last = _lone_state(pieces[-1])
     options = list(map(_readings, pieces[:-1] if last else pieces))
     chains = [chain for layout in options[0] if (chain := _chain(options, layout, last))]
@@ -47,7 +47,7 @@ def locate(body: Text, t: int) -> Span:
 
 
 def only_reading(chains: list[Chain], body: Text) -> Chain:
-    if other := next((chain for chain in chains if chain != chains[0]), None):
+    if other := next((chain for chain in chains[1:] if chain != chains[0]), None):
         first, second = _as_arrows(chains[0]), _as_arrows(other)
         raise McexamError("parser.two_readings", body.span, first=first, second=second)
     return chains[0]
@@ -78,10 +78,12 @@ def _is_whole(cell: str) -> bool:
 
 
 def _pieces(body: Text) -> list[Text]:
-    if "→" in body.text:
-        return body.split("→")
-    listed = body.text.startswith("[") and body.text.endswith("]")
-    return (body.part(1, -1) if listed else body).split(_BETWEEN)
+    return body.split("→") if "→" in body.text else _unlisted(body).split(_BETWEEN)
+
+
+def _unlisted(body: Text) -> Text:
+    """Without the square brackets of a Python list."""
+    return body.part(1, -1) if body.text[0] + body.text[-1] == "[]" else body
 
 
 def _inside(piece: str) -> str | None:

@@ -18,6 +18,8 @@ _MAX_UNPACKED = 300_000_000
 # The library allocates the whole rectangle from A1 to the farthest cell, however empty.
 _MAX_CELLS = 10_000_000
 _CELL = rb"""\sr=["']([A-Z]{1,7})([0-9]{1,10})["'][^<>/]{0,200}+>"""
+# `#DIV/0!` and its like, which the library would give as an empty cell.
+_FAILED_CELL = rb'\sr="([A-Z]{1,3}[0-9]{1,7})"[^<>]{0,200}?\st="e"'
 _CHUNK = 1 << 22
 _OVERLAP = 256
 
@@ -45,17 +47,19 @@ def _check_unpacked(data: bytes, name: str, limit: int) -> None:
         members = archive.infolist()
         if sum(member.file_size for member in members) > limit:
             raise McexamError("parser.huge_workbook", name=name)
-        if sum(_extent(archive, member.filename) for member in members) > _MAX_CELLS:
+        if sum(_extent(archive, member.filename, name) for member in members) > _MAX_CELLS:
             raise McexamError("parser.huge_workbook", name=name)
 
 
-def _extent(archive: ZipFile, member: str) -> int:
+def _extent(archive: ZipFile, member: str, name: str) -> int:
     """Rows times columns up to the farthest cell with a value; `<c … />` is only formatting."""
     rows = columns = 0
     with archive.open(member) as stream:
         chunk = b""
         while more := stream.read(_CHUNK):
             chunk = chunk[-_OVERLAP:] + more
+            if b't="e"' in chunk and (failed := re.search(_FAILED_CELL, chunk)):
+                raise McexamError("parser.failed_cell", name=name, cell=failed[1].decode())
             if cells := re.findall(_CELL, chunk):
                 letters, numbers = map(set, zip(*cells, strict=True))
                 rows = max(rows, *map(int, numbers))

@@ -1,0 +1,72 @@
+"""What one cell of a table holds."""
+
+import re
+from fractions import Fraction
+
+from mcexam.model.errors import McexamError
+from mcexam.model.names import name_of
+from mcexam.parser.markup import cleared
+from mcexam.parser.tokens import name, number, remembered
+
+_TRUE = ("1", "true", "vero", "yes", "y", "sì", "si", "x", "t", "v", "✓")
+_FALSE = ("", "0", "false", "falso", "no", "n", "f")
+_TOTALS = ("total", "totale", "totali", "sum", "somma", "mean", "average", "return")
+_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}.*|[0-9]{1,2}-[a-zA-Z]{3}"
+
+
+@remembered
+def is_blank(cell: str) -> bool:
+    return not cleared(cell).strip(" \t\n-−/")
+
+
+@remembered
+def is_cut(cell: str) -> bool:
+    return cleared(cell).rstrip().endswith(("...", "…"))
+
+
+@remembered
+def label(cell: str) -> str:
+    """A cell that is only compared, such as an episode's number."""
+    return "" if is_blank(cell) else cleared(cell).strip().casefold().removesuffix(".0")
+
+
+@remembered
+def state(cell: str) -> str:
+    """A name, which here may hold spaces, or be a number or an array as a program prints it."""
+    text = " ".join(cleared(cell).split()).removesuffix("...").removesuffix("…").rstrip()
+    if text.lower() in _TOTALS:
+        raise McexamError("parser.total_row", text=text)
+    if re.fullmatch(r"-?[0-9]++\.0", text):
+        return name(text[:-2])
+    if text.startswith("[") and text.endswith("]"):
+        return name(f"({','.join(text[1:-1].replace(',', ' ').split())})")
+    return name_of(text) if re.fullmatch(r"[^\W\d]\w*+(?:[ '-]\w++)++", text) else name(text)
+
+
+@remembered
+def name_or_blank(cell: str) -> str:
+    return "" if is_blank(cell) else state(cell)
+
+
+@remembered
+def reward(cell: str) -> Fraction:
+    text = cleared(cell).strip()
+    if is_blank(cell):
+        raise McexamError("parser.blank_reward")
+    if re.fullmatch(_DATE, text):
+        raise McexamError("parser.date_for_reward", text=text)
+    if re.match(r"\(\s*+[0-9]", text):  # to an accountant, `(2)` is −2
+        raise McexamError("model.not_a_number", text=text)
+    return number(text)
+
+
+@remembered
+def time(cell: str) -> int:
+    return int(number(cleared(cell).strip().removeprefix("t").lstrip("= ")))
+
+
+@remembered
+def flag(cell: str) -> bool:
+    if label(cell) not in (*_TRUE, *_FALSE):
+        raise McexamError("parser.not_a_flag", text=cell.strip())
+    return label(cell) in _TRUE
