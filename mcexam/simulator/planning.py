@@ -40,9 +40,13 @@ def evaluate(mdp: Mdp, policy: Floats, gamma: float) -> Values:
         raise McexamError("simulate.endless") from None
     if not np.all((horizon > 0) & (horizon < _MAX_HORIZON)):
         raise McexamError("simulate.endless")
-    backups = discounted(mdp.reward, gamma, np.append(V, 0)[mdp.next_state])
-    Q = np.bincount(mdp.pair, weighted(mdp.probability, backups)).astype(float)
-    return Values(V, Q, horizon)
+    return Values(V, _backup(mdp, V, gamma), horizon)
+
+
+def _backup(mdp: Mdp, V: Floats, gamma: float) -> Floats:
+    """Q from V, by looking one step ahead."""
+    outcomes = discounted(mdp.reward, gamma, np.append(V, 0)[mdp.next_state])
+    return np.bincount(mdp.pair, weighted(mdp.probability, outcomes)).astype(float)
 
 
 def optimise(mdp: Mdp, gamma: float, epsilon: float) -> Values:
@@ -58,10 +62,22 @@ def optimise(mdp: Mdp, gamma: float, epsilon: float) -> Values:
         if gamma == 1 and (trapped := trapped_states(mdp, policy)):
             raise McexamError("simulate.unbounded", state=trapped[0])
         values = evaluate(mdp, policy, gamma)
-        better = ~best_pairs(mdp, values.Q, values.tolerance)[choice]
-        if not better.any():
+        if best_pairs(mdp, values.Q, values.tolerance)[choice].all():
             return values
-        choice = np.where(better, first_pairs(mdp, best_pairs(mdp, values.Q)), choice)
+        choice = _improved(mdp, choice, values, gamma, epsilon)
+
+
+def _improved(mdp: Mdp, choice: Indices, values: Values, gamma: float, epsilon: float) -> Indices:
+    """Sweep while the choices change: a reward then crosses a long corridor in one iteration."""
+    Q = values.Q
+    for _ in mdp.states:
+        kept = best_pairs(mdp, Q, values.tolerance)[choice]
+        if kept.all():
+            break
+        choice = np.where(kept, choice, first_pairs(mdp, best_pairs(mdp, Q)))
+        V = mdp.sum_by_state(weighted(epsilon_greedy(mdp, choice, epsilon), Q))
+        Q = _backup(mdp, V, gamma)
+    return choice
 
 
 def best_pairs(mdp: Mdp, Q: Floats, tolerance: float = 0) -> Flags:

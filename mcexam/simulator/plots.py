@@ -22,6 +22,7 @@ from mcexam.simulator.labels import grouped, question_label
 from mcexam.simulator.mdp import Board, Flags, Floats
 from mcexam.simulator.planning import first_pairs
 from mcexam.simulator.result import Result, Simulation
+from mcexam.simulator.task import Task
 
 _WIDTH, _ROW_HEIGHT, _DOTS_AN_INCH = 13, 4.1, 130
 # Okabe and Ito's colours, which colour-blind readers tell apart.
@@ -45,7 +46,7 @@ _STYLE: dict[Any, Any] = {
 
 def picture(simulation: Simulation, format: str, words: Catalogue) -> bytes:
     environment = simulation.experiment.environment
-    whole = [result for result in simulation.values() if not result.task.question.subjects]
+    whole = [result for result in simulation.values() if _fills_a_row(result.task)]
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
         figure = Figure((_WIDTH, _ROW_HEIGHT * (len(whole) + 1) + 0.4), layout="constrained")
@@ -66,6 +67,11 @@ def picture(simulation: Simulation, format: str, words: Catalogue) -> bytes:
     return content.getvalue()
 
 
+def _fills_a_row(task: Task) -> bool:
+    """A few keys, or the only one, are better told by their error curve alone."""
+    return len(task.asked) == len(task.subjects) > 1
+
+
 def _curves(axes: Axes, simulation: Simulation, words: Catalogue) -> None:
     for index, result in enumerate(simulation.values()):
         colour, dashes = _LINES[index % len(_LINES)], "-" if index < len(_LINES) else "--"
@@ -81,7 +87,7 @@ def _curves(axes: Axes, simulation: Simulation, words: Catalogue) -> None:
         axes.set_yscale("log")
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
     else:
-        axes.set_ylim(bottom=0)
+        axes.set_ylim(0, 1.1 * max(errors) or 1)
     _localise(axes.yaxis, words)
     axes.xaxis.set_minor_formatter(NullFormatter())
     runs = grouped(simulation.runs, words)
@@ -91,12 +97,12 @@ def _curves(axes: Axes, simulation: Simulation, words: Catalogue) -> None:
     axes.set_xlabel(words.text("simulate.column.episodes"))
     axes.set_ylabel(words.text("simulate.plot.error"))
     axes.grid(alpha=0.3)
-    axes.legend()
+    axes.legend(frameon=True, edgecolor="none")
 
 
 def _blackjack(row: SubFigure, result: Result, words: Catalogue) -> None:
     boards, values = result.task.environment.boards, _state_values(result)
-    grid = row.add_gridspec(2, 4, width_ratios=(3, 3, 2, 2), height_ratios=(12, 1), wspace=0.05)
+    grid = row.add_gridspec(2, 4, width_ratios=(3, 3, 2, 2), height_ratios=(12, 1), wspace=0.09)
     for index, board in enumerate(boards):
         surface = row.add_subplot(grid[:, index], projection="3d")
         _surface(surface, board, _laid_out(values, board, result), words)
@@ -199,7 +205,7 @@ def _any_table(row: SubFigure, result: Result, words: Catalogue) -> None:
     axes.set_xlim(-0.5, len(places) - 0.5)
     _localise(axes.yaxis, words)
     axes.grid(alpha=0.3, axis="y")
-    axes.legend()
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
 
 
 _ROWS: dict[str, Callable[[SubFigure, Result, Catalogue], None]] = {

@@ -56,12 +56,14 @@ def read_environment(path: Path) -> Environment:
     mdp = _mdp(_transitions(_several(fields["transitions"])), terminal)
     if trapped := trapped_states(mdp, mdp.policy(None)):
         raise McexamError("simulate.no_exit", state=trapped[0])
+    start = _start(fields["start"], mdp)
+    _check_strays(mdp, start)
     usual_asks = OFF_POLICY_ASKS if "b" in fields else ON_POLICY_ASKS
     return Environment(
         kind="file",
         title=_text(fields.get("title", path.stem), "title"),
         mdp=mdp,
-        start=_start(fields["start"], mdp),
+        start=start,
         pi=_policy(fields.get("pi", "uniform"), "pi", mdp),
         b=_policy(fields.get("b", "uniform"), "b", mdp),
         asks=[_text(ask, "ask") for ask in _several(fields.get("ask", []))] or usual_asks,
@@ -114,6 +116,15 @@ def _start(given: object, mdp: Mdp) -> dict[str, float]:
     chances = _distribution(given, "start")
     _require_states(chances, mdp, "start")
     return {state: float(chance) for state, chance in chances.items()}
+
+
+def _check_strays(mdp: Mdp, start: Collection[str]) -> None:
+    """A misspelt `from` makes a state that nothing leads to, and that lacks the other actions."""
+    entered = {row.next_state for row in mdp.transitions if row.next_state != row.state}
+    known, usual = entered.union(start), mdp.action_count.max()
+    for state, actions in mdp.actions.items():
+        if state not in known and len(actions) < usual:
+            raise McexamError("simulate.stray", state=state, hint=near_miss(state, sorted(known)))
 
 
 def _policy(given: object, name: str, mdp: Mdp) -> PolicyTable | None:

@@ -103,6 +103,15 @@ def test_documents_hold_the_exact_values(format, lang):
     assert re.search(r"3(\.|,|\{,\})1220", document)
 
 
+def test_the_latex_document_compiles(program, tmp_path):
+    asks = ("control", "off-policy-control")
+    (tmp_path / "a.tex").write_text(
+        simulate("gridworld", *asks, episodes=1).render("latex"), "utf-8"
+    )
+    command = [program("pdflatex"), "-interaction=nonstopmode", "a.tex"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+
+
 def test_a_pdf_document():
     assert simulate("gridworld", "control", episodes=5).render("pdf").startswith(b"%PDF")
 

@@ -90,6 +90,13 @@ def test_optimal_values_match_value_iteration(tmp_path, seed, epsilon):
     assert {(s, a): found[f"Q({s},{a})"] for s, a in pairs} == approx(Q)
 
 
+def test_a_reward_at_the_end_of_a_long_corridor_is_found(tmp_path):
+    rows = [(s, "quit", "T", 1, 0) for s in range(300)]
+    rows += [(s, "on", s + 1, 1, 0) for s in range(299)] + [(299, "on", "T", 1, 1)]
+    found = exact(written(tmp_path, table(*rows, start=0)), "control", gamma=0.99)
+    assert (found["pi(0)"], found["Q(0,on)"]) == (["on"], approx(0.99**299))
+
+
 def test_a_free_loop_does_not_stop_undiscounted_planning(tmp_path):
     path = written(tmp_path, table(("A", "stay", "A", 1, 0), ("A", "go", "T", 1, 5)))
     assert exact(path, "control")["Q(A,go)"] == 5

@@ -31,6 +31,7 @@ def refusal(environment, *asks, **settings):
         ("p = 0.4", "p = 0.4, Probability = 0.4", "twice", "transition 5"),
         ("reward = -1", "reward = 1e13", "huge_amount", "transition 8"),
         ('to = "broken"', 'to = "brokn"', "dead_end", "Did you mean “broken”"),
+        ('"low", action = "wait"', '"loww", action = "wait"', "stray", "Did you mean “low”"),
         ('to = "broken", ', "", "bad_transition", "transition 6"),
         ('to = "broken"', "to = [1, 2]", "not_text", "transition 6"),
         ('action = "charge", ', "", "some_actions", "transition 8"),
