@@ -1,9 +1,11 @@
 """Where a command's result goes, and in which format."""
 
 import codecs
+import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
@@ -14,20 +16,14 @@ from mcexam.cli.command import misuse
 from mcexam.model.errors import McexamError
 from mcexam.model.language import languages
 from mcexam.model.saving import save
+from mcexam.render import FORMATS, render
 
 if TYPE_CHECKING:
     from mcexam.explain.document import Document
     from mcexam.explain.voice import Voice
 
 # Each format, and the suffix of `-o FILE` that picks it.
-DOCUMENT_FORMATS = {
-    "text": ".txt",
-    "markdown": ".md",
-    "latex": ".tex",
-    "html": ".html",
-    "pdf": ".pdf",
-    "json": ".json",
-}
+DOCUMENT_FORMATS = FORMATS | {"json": ".json"}
 Command = Callable[..., None]
 
 lang_option = click.option(
@@ -51,8 +47,6 @@ class Output(NamedTuple):
         return Voice(self.lang, self.templates)
 
     def show(self, documents: Sequence["Document"], fragment: bool = False) -> None:
-        from mcexam.render import render
-
         catalogue = self.voice.catalogue
         if self.format == "pdf":
             from mcexam.render.pdf import render_pdf
@@ -117,9 +111,13 @@ def _default_format(path: Path | None, formats: Mapping[str, str]) -> str:
 
 def spare_inputs(output: Path | None, inputs: Iterable[Path | None]) -> None:
     """Refuse to write over a file that the command reads."""
-    for path in inputs:
-        if output and path and output.exists() and path.exists() and output.samefile(path):
-            raise McexamError("cli.overwrites_input", path=str(output))
+    if output is None or not output.is_file():
+        return
+    for path in filter(None, inputs):
+        with suppress(OSError):  # its reader will say what is wrong with it
+            read = os.fstat(sys.stdin.fileno()) if path == Path("-") else path.stat()
+            if os.path.samestat(output.stat(), read):
+                raise McexamError("cli.overwrites_input", path=str(output))
 
 
 def complain(message: str) -> None:
@@ -128,15 +126,14 @@ def complain(message: str) -> None:
 
 
 def _colour_refused() -> bool:
-    from os import environ
-
-    return bool(environ.get("NO_COLOR")) or environ.get("TERM") == "dumb"
+    return bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
 
 
 _LOOKALIKES = dict(
     pair.split(":", 1)
     for pair in """γ:gamma α:alpha ε:epsilon π:pi ρ:rho Σ:sum Π:prod −:- ·:* ×:x ≈:~ ≠:!= ≤:<= ≥:>=
-    ←:<- →:-> ⇒:=> ’:' ′:' «:" »:" “:" ”:" —:- –:- ─:- ━:= ═:= │:| •:* §:S ∗:* █:#""".split()
+    ↑:^ ↓:v
+    ←:<- →:-> ⇒:=> ’:' ′:' «:" »:" “:" ”:" —:- –:- ─:- ━:= ═:= ┄:- │:| •:* §:S ∗:* █:#""".split()
 )
 
 

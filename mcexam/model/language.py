@@ -40,7 +40,7 @@ class Catalogue:
         if file not in self._entries:
             entries = _read(TEMPLATES / self.lang / f"{file}.toml")
             if self.templates and (own := self.templates / self.lang / f"{file}.toml").is_file():
-                entries |= _read(own)
+                entries |= _read_own(own, entries)
             self._entries[file] = entries
         return self._entries[file]
 
@@ -88,6 +88,22 @@ def catalogue(lang: str = DEFAULT_LANGUAGE) -> Catalogue:
 
 def _read(path: Path) -> dict[str, Any]:
     return _flatten(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+
+
+def _read_own(path: Path, shipped_entries: dict[str, Any]) -> dict[str, Any]:
+    """A user's sentences, each of which must stand for a shipped one."""
+    from mcexam.model.errors import McexamError, near_miss  # errors speak through this module
+
+    try:
+        entries = _read(path)
+    except (OSError, ValueError) as error:
+        raise McexamError("model.broken_sentences", path=str(path), cause=str(error)) from None
+    for name, entry in entries.items():
+        forms = entry.values() if isinstance(entry, dict) else [entry]
+        if name not in shipped_entries or not all(isinstance(form, str) for form in forms):
+            hint = "" if name in shipped_entries else near_miss(name, shipped_entries)
+            raise McexamError("model.unknown_sentence", path=str(path), name=name, hint=hint)
+    return entries
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:

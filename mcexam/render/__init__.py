@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from mcexam.explain.document import Document, Text
 from mcexam.model.errors import McexamError, near_miss
 from mcexam.model.language import Catalogue
-from mcexam.render.writer import Writer
+
+if TYPE_CHECKING:  # it imports Jinja2, which a command that prints JSON does without
+    from mcexam.render.writer import Writer
 
 # Each has a module of its name here. All but `pdf` have a writer in it, and a template.
 FORMATS = {
@@ -59,7 +62,7 @@ def stylesheet(catalogue: Catalogue) -> str:
 @lru_cache(maxsize=32)
 def _writer(
     format: str, catalogue: Catalogue, width: int | None = None, colour: bool = False
-) -> Writer:
+) -> "Writer":
     if format == "pdf":
         raise McexamError("render.pdf_is_not_text")
     if format not in _WRITTEN:

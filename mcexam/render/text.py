@@ -110,7 +110,9 @@ class TextWriter(Writer):
         return self._hanging(_INDENT, f"{label} {_TIE}{self._tied(box.content) or blank}", 6)
 
     def _step(self, link: Link, tuples: bool) -> str:
-        state = self._styled(self.maths(link.state), _FIRST_VISIT * link.first_visit)
+        state = self.maths(link.state)
+        if link.first_visit:
+            state = self._styled(state, _FIRST_VISIT) if self.colour else f"**{state}**"
         reward, action = self.maths(link.reward), link.action and self.maths(link.action)
         if tuples:
             return f"({', '.join(filter(None, [state, action, reward]))}) →"

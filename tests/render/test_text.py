@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcexam.explain import maths
-from mcexam.explain.document import Equations, Heading, Paragraph, Table
+from mcexam.explain.document import Chain, Equations, Heading, Paragraph, Table
 from mcexam.explain.tex import read_tex
 from mcexam.parser import parse
 from mcexam.render import plain, render
@@ -85,8 +85,14 @@ def test_an_episode_reads_back_as_it_was_even_when_wrapped(options):
 @pytest.mark.parametrize("width", [30, 60, 100])
 def test_everything_fits_the_width_and_colour_moves_nothing(width):
     bare = render([ORDINARY, OVERSIZE], "text", ITALIAN, width=width)
-    coloured = render([ORDINARY, OVERSIZE], "text", ITALIAN, width=width, colour=True)
     assert max(map(len, bare.splitlines())) <= width
+    # Without colour, first visits are marked with signs, which take room.
+    documents = [
+        document._replace(blocks=[b for b in document.blocks if not isinstance(b, Chain)])
+        for document in (ORDINARY, OVERSIZE)
+    ]
+    bare = render(documents, "text", ITALIAN, width=width)
+    coloured = render(documents, "text", ITALIAN, width=width, colour=True)
     assert STYLE.sub("", coloured).split("\n") == [x for x in bare.split("\n") if "┄" not in x]
 
 
