@@ -1,0 +1,6 @@
+"""Marking one student: verdicts, the mistakes behind them, and errors carried forward."""
+
+from mcexam.marking.marker import Marker, grade
+from mcexam.marking.report import Item, Report
+
+__all__ = ["Item", "Marker", "Report", "grade"]

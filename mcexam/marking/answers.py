@@ -1,0 +1,188 @@
+"""A student's answers, from the text of a file or from a mapping, sorted by question and key."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+
+from mcexam.marking.limits import MAX_ANSWERS_BYTES, MAX_ANSWERS_LINES
+from mcexam.marking.part import WORKING, Part
+from mcexam.marking.values import FLAGS, Given, read_answer
+from mcexam.model.errors import McexamError, Source, Span
+from mcexam.model.names import Key
+from mcexam.model.settings import state_or_pair
+from mcexam.parser import parse_key, parse_question
+from mcexam.parser.files import check_size
+from mcexam.parser.keys import ORNAMENT, quantity_of
+from mcexam.parser.markup import cleared
+from mcexam.parser.tokens import Text, attempt
+
+_BULLET = r'(?:[\s"|•>]|[-*+]\s|[0-9]{1,3}[a-z]?[.)]\s|[a-z]\)\s)*+'
+_INSIDE = r"(?:[^()\[\]]|\([^()]{0,100}+\)){0,300}+"
+_KEY = rf"(?<!\w)(?P<head>[^\W\d_]{{1,12}}+{ORNAMENT})(?P<about>\s{{0,9}}[(\[]{_INSIDE}[)\]])?"
+_SIGN = r'"?(?:\s*+(?::?=|[:≈←→;|]|<-)|,)'
+_BREAK = r"(?:[;,]|\s(?:e|and)\s|(?<=[\w)}$])(?:\t|\s\s))[\s$]*+\Z"
+_LONGEST_HEADING = 200
+
+
+class Answers:
+    """What was `given` to each part, and `notes` on whatever could not be placed."""
+
+    def __init__(self, parts: Mapping[str, Part]) -> None:
+        self.parts = parts
+        self.given: dict[str, dict[Key, Given]] = {name: {} for name in parts}
+        self.notes: list[McexamError] = []
+        self._spellings = cache(_spellings)
+
+    def read_mapping(self, answers: Mapping[object, object]) -> None:
+        """Question → key → value. A key that only one question has may stand alone."""
+        for name, content in answers.items():
+            if not isinstance(content, Mapping):
+                self.add(None, name, content)
+            elif part := self._heading(str(name)):
+                for key, value in content.items():
+                    self.add(part, key, value)
+
+    def read_text(self, source: Source) -> None:
+        check_size(len(source.text), source.name, MAX_ANSWERS_BYTES)
+        if source.text.rstrip("\n").count("\n") >= MAX_ANSWERS_LINES:
+            raise McexamError("grade.many_lines", name=source.name, limit=MAX_ANSWERS_LINES)
+        part, lost = None, False
+        for line in Text(source.text, source).split("\n"):
+            if heading := re.match(r'[#*"\s]*+\[(.*)\][*:";,\s]*+(?:#.*)?$', line.text):
+                part = self._heading(heading[1], line.span)
+                lost = part is None
+            elif entries := list(_entries(line)):
+                for key, value in [] if lost else entries:
+                    self.add(part, key.text, value, key.span)
+            elif named := self._part_named(line.text.strip("#*:;, ")):
+                part, lost = named, False
+            elif line.text.strip(' |-:;,"=') and not line.text.startswith("#"):
+                self.notes.append(McexamError("grade.not_an_answer", line.span, text=line.text))
+
+    def add(self, part: Part | None, typed: object, raw: object, where: Span | None = None) -> None:
+        try:
+            part, key = self._place(part, typed)
+        except McexamError as error:
+            self.notes.append(error.at(where))
+            return
+        if (given := read_answer(raw, key, part.settings)) is None:
+            return
+        earlier = self.given[part.name].setdefault(key, given)
+        if earlier is not given:
+            self.notes.append(McexamError("grade.repeated_key", where, key=str(key), ask=part.name))
+            if (earlier.value, earlier.cause) != (given.value, given.cause):
+                both = (
+                    earlier.text if earlier.cause == "repeated" else f"{earlier.text}; {given.text}"
+                )
+                self.given[part.name][key] = Given(both, cause="repeated")
+
+    def _place(self, part: Part | None, typed: object) -> tuple[Part, Key]:
+        """The answer that `typed` names: under this heading, or in the one question that has it."""
+        key = typed if isinstance(typed, Key) else _key(typed, part)
+        if part and key in part.expected:
+            return part, key
+        own = part and key.quantity in self._spellings(part)
+        homes = [
+            (other, found)
+            for other in ([part] if part and own else self.parts.values())
+            if (other.scored or WORKING.get(key.quantity) == other.name)
+            and (found := self._find(other, key))
+        ]
+        if len(homes) > 1:
+            asks = ", ".join(f"[{other.name}]" for other, _ in homes)
+            raise McexamError("grade.ambiguous_key", key=str(key), asks=asks)
+        if not homes:
+            raise McexamError("grade.unknown_key", key=str(key))
+        return homes[0]
+
+    def _find(self, part: Part, key: Key) -> Key | None:
+        if key in part.expected:
+            return key
+        alike = self._spellings(part).get(key.quantity, {}).get(str(key).casefold(), [])
+        return alike[0] if len(alike) == 1 else None
+
+    def _heading(self, text: str, where: Span | None = None) -> Part | None:
+        part = self._part_named(text)
+        if part is None:
+            asks = ", ".join(f"[{name}]" for name, known in self.parts.items() if known.scored)
+            self.notes.append(McexamError("grade.unknown_heading", where, text=text, asks=asks))
+        return part
+
+    def _part_named(self, text: str) -> Part | None:
+        """By its canonical name, or by any other way to ask it."""
+        if text in self.parts or not text or len(text) > _LONGEST_HEADING:
+            return self.parts.get(text)
+        words, _, number = text.partition("#")
+        asked = attempt(parse_question, words)
+        if asked is None:
+            return None
+        if number := number.strip():
+            return self.parts.get(asked.name if number == "1" else f"{asked.name} #{number}")
+        fitting = (
+            part
+            for part in self.parts.values()
+            if part.question.name == asked.name
+            and asked.subjects in ((), part.question.subjects)
+            and all(getattr(part.settings, n) == value for n, value in asked.overrides.items())
+        )
+        return next(fitting, None)
+
+
+def _spellings(part: Part) -> dict[str, dict[str, list[Key]]]:
+    """A part's keys by quantity, then by their spelling in lower case."""
+    keys: dict[str, dict[str, list[Key]]] = {}
+    for key in part.expected:
+        keys.setdefault(key.quantity, {}).setdefault(str(key).casefold(), []).append(key)
+    return keys
+
+
+def _key(typed: object, part: Part | None) -> Key:
+    """A program's own table of V or Q has bare states, or pairs, for keys."""
+    if part and part.expected:
+        with suppress(McexamError):
+            bare = Key(next(iter(part.expected)).quantity, state_or_pair(typed))
+            if bare in part.expected:
+                return bare
+        with suppress(McexamError):  # a state that is itself a tuple, such as (13, 2, 1)
+            return parse_key(f"V({typed})" if isinstance(typed, tuple) else str(typed))
+    return parse_key(str(typed))
+
+
+def _entries(line: Text) -> Iterator[tuple[Text, str]]:
+    """Each key on the line with its value as typed; nothing if the line opens with no key."""
+    typed = line.text.partition("#")[0]
+    clear = cleared(typed)
+    bullet = re.match(_BULLET, clear)
+    first = re.compile(rf"{_KEY}(?:{_SIGN}|\Z|\s(?!\s*+[-−+*/·]\s))").match(
+        clear, bullet.end() if bullet else 0
+    )
+    if not first or not _is_key(first):
+        return
+    later = re.compile(rf"{_KEY}\s*+[=:≈]").finditer(clear, first.end())
+    keys = [first, *(key for key in later if _is_key(key) and _starts_anew(key, first, typed))]
+    ends = [key.start() for key in keys[1:]] + [len(typed)]
+    entries, value = [], ""
+    for key, end in reversed(list(zip(keys, ends, strict=True))):
+        own = re.sub(r"\s(?:e|and)\Z", "", typed[key.end() : end].strip(' \t$"|;,'))
+        chained = not own and clear[key.end() : end].isspace() and "," not in typed[key.end() : end]
+        value = value if chained else own  # V(A) = V(B) = 0
+        span = Text(clear, line.source, line.offset).part(key.start(), _end_of(key))
+        entries.append((span, value))
+    yield from reversed(entries)
+
+
+def _end_of(key: re.Match[str]) -> int:
+    return max(key.end("head"), key.end("about"))
+
+
+def _is_key(match: re.Match[str]) -> bool:
+    quantity = quantity_of(match["head"])
+    return quantity is not None and (quantity in FLAGS) != bool(match["about"])
+
+
+def _starts_anew(key: re.Match[str], first: re.Match[str], typed: str) -> bool:
+    """Whether a key within a line is the next answer, rather than a term of the working."""
+    if key["head"] == first["head"] and key.start() - first.end() < 3:
+        return not typed[first.end() : key.start()].strip()
+    return bool(re.compile(_BREAK).search(typed, max(key.start() - 40, 0), key.start()))

@@ -1,0 +1,189 @@
+"""A report as a document: each verdict, then why, in the student's own numbers."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from mcexam.explain import labels, maths
+from mcexam.explain.document import Bullets, Document, Strong, Text
+from mcexam.explain.mistake import departures, step_label, step_text
+from mcexam.explain.narrator import Cells, Narrator
+from mcexam.explain.tex import prose
+from mcexam.explain.voice import Voice
+from mcexam.marking.part import Cause, Part
+from mcexam.marking.report import Departure, Marked, Report
+from mcexam.marking.values import Given
+from mcexam.methods.run import Run
+from mcexam.model.errors import printable
+from mcexam.model.limits import MAX_WORKED_STEPS
+from mcexam.model.names import Key
+from mcexam.model.numbers import is_number
+
+_MOST_STEPS = 6
+_MOST_NOTES = 20
+_LONGEST_QUOTE = 60
+
+
+def report_document(report: Report, voice: Voice, reveal: bool = True) -> Document:
+    story = Narrator(report.exercise, voice)
+    title = voice.catalogue.text("grade.title")
+    own = report.exercise.title
+    story.heading(story.say("grade.titled", title=prose(own)) if own else [title], level=1)
+    items = report.items
+    earned = sum((item.credit for item in items), Fraction(0))
+    percent = round(report.score * 100)
+    story.tell(story.say("grade.score", earned=earned, count=len(items), percent=percent))
+    _show_notes(story, report)
+    for marked in report.questions:
+        story.heading(labels.question_title(marked.part.question, voice), level=2)
+        story.tell([] if marked.part.scored else story.say("grade.unscored"))
+        _show_verdicts(story, marked, reveal)
+        explain_question(story, marked, reveal)
+    if any(item.verdict == "wrong" and is_number(item.expected) for item in items):
+        story.tell(story.say("grade.rounding", tolerance=report.tolerance))
+    return Document(title, story.blocks)
+
+
+def explain_question(story: Narrator, marked: Marked, reveal: bool = True) -> None:
+    """Why the answers to one question are not all right; nothing if they are."""
+    _show_unreadable(story, marked)
+    causes = marked.diagnosis.causes
+    if len(causes) > 1:
+        story.tell(story.say("grade.several_causes", count=len(causes)))
+    for cause in causes:
+        _show_cause(story, marked, cause, reveal)
+    if marked.carried:
+        _show_carried(story, marked)
+    if marked.departure:
+        if "wrong" in marked.verdicts.values():
+            thorough = marked.diagnosis.thorough
+            story.tell(story.say("grade.unknown" if thorough else "grade.unknown_in_log"))
+        _show_departure(story, marked.departure, reveal)
+
+
+def quoted(given: Given | None) -> Text:
+    """What the student typed, as plain text of a length that fits a cell."""
+    if given is None:
+        return ["—"]
+    text = printable(given.text)
+    return [text if len(text) <= _LONGEST_QUOTE else "…" + text[-_LONGEST_QUOTE:]]
+
+
+def _label(story: Narrator, key: Key) -> Text:
+    return labels.key_label(key, story.exercise, story.voice)
+
+
+def _show_notes(story: Narrator, report: Report) -> None:
+    if not report.notes:
+        return
+    lang, lines = story.voice.lang, []
+    for note, line in zip(report.notes[:_MOST_NOTES], report.note_lines(), strict=False):
+        key = "grade.note" if line else "grade.note_unplaced"
+        lines.append(story.say(key, line=line or 0, message=note.message(lang), fix=note.fix(lang)))
+    if (more := len(report.notes) - _MOST_NOTES) > 0:
+        lines.append(story.say("grade.more_notes", count=more))
+    story.tell(story.say("grade.notes"))
+    story.blocks.append(Bullets(lines))
+
+
+def _show_verdicts(story: Narrator, marked: Marked, reveal: bool) -> None:
+    keys = list(marked.verdicts)
+    if len(keys) > MAX_WORKED_STEPS:  # the table will be cut, so what needs attention goes first
+        keys.sort(key=lambda key: marked.verdicts[key] == "right")
+
+    def rows() -> Iterator[Cells]:
+        for key in keys:
+            expected = [labels.answer_text(marked.expected[key], story.voice)] if reveal else []
+            verdict = story.say(f"grade.verdict.{marked.verdicts[key]}")
+            yield [_label(story, key), quoted(marked.given.get(key)), *expected, verdict]
+
+    columns = ("key", "given", "expected", "verdict") if reveal else ("key", "given", "verdict")
+    story.table([story.say(f"grade.column.{name}") for name in columns], rows(), len(keys))
+
+
+def _show_unreadable(story: Narrator, marked: Marked) -> None:
+    by_cause: dict[str, list[Text]] = {}
+    for key, given in marked.given.items():
+        if given.cause:
+            by_cause.setdefault(given.cause, []).append(_label(story, key))
+    for cause, keys in by_cause.items():
+        reason = story.say(f"grade.cause.{cause}.message")
+        listed = story.voice.series(keys[:_MOST_STEPS])
+        story.tell(story.say("grade.unreadable", keys=listed, reason=reason))
+
+
+def _show_cause(story: Narrator, marked: Marked, cause: Cause, reveal: bool) -> None:
+    names = [story.say(f"mistakes.{mistake.id}.name") for mistake in cause]
+    lead = story.say("grade.mistake", count=len(cause), names=story.voice.series(names))
+    told: list[Text] = [[Strong(lead)]]
+    for mistake in cause:
+        told.append(story.once(f"mistakes.{mistake.id}.what"))
+        told.append(story.say("solution.theory.section", section=mistake.section))
+    story.tell(*told)
+    part = marked.part
+    astray = [key for key, verdict in marked.verdicts.items() if verdict in ("wrong", "carried")]
+    right, wrong = part.worked(), part.worked(cause)
+    if right and wrong:
+        working = [key for key in departures(right, wrong) if key not in right.answers]
+        new = [key for key in working[:_MOST_STEPS] if story.first_time(key, cause)]
+        runs = {"mistaken": wrong, "right": right} if reveal else {"mistaken": wrong}
+        _show_steps(story, [*new, *astray], runs)
+    else:
+        value = labels.answer_text(part.mistaken(cause)[astray[0]], story.voice)
+        slots = {"key": _label(story, astray[0]), "given": quoted(marked.given[astray[0]])}
+        story.tell(story.say("grade.mistake_gives", value=value, **slots))
+
+
+def _show_steps(story: Narrator, keys: Sequence[Key], runs: dict[str, Run]) -> None:
+    voice, some = story.voice, next(iter(runs.values()))
+    header = [story.say(f"grade.column.{name}") for name in ("step", *runs)]
+    rows = (
+        [step_label(key, some, voice), *(step_text(key, run, voice) for run in runs.values())]
+        for key in keys
+    )
+    story.table(header, rows, len(keys))
+
+
+def _show_carried(story: Narrator, marked: Marked) -> None:
+    keys = [key for key in marked.verdicts if key in marked.carried]
+    story.tell(story.say("grade.carried", count=len(keys)))
+    if marked.diagnosis.causes or story.exercise.steps > MAX_WORKED_STEPS:
+        return
+    header = [story.say("grade.column.step"), story.say("grade.column.own")]
+    story.table(header, ([_label(story, k), _how(story, k, marked.carried[k])] for k in keys))
+
+
+def _how(story: Narrator, key: Key, run: Run) -> Text:
+    """The step's arithmetic; for a choice of actions, the values that it compared."""
+    step = run.work.steps.get(key)
+    if step is None or not isinstance(step.value, tuple):
+        return step_text(key, run, story.voice)
+    compared = [
+        maths.equation(maths.key(Key("Q", (str(key.subject), action))), value=value)
+        for action, value in zip(*step.operands, strict=True)
+    ]
+    best = labels.actions(step.value)
+    return story.say("grade.best_of", best=best, values=labels.side_by_side(*compared))
+
+
+def _show_departure(story: Narrator, departure: Departure, reveal: bool) -> None:
+    part, key, given = departure
+    slots = {"key": _label(story, key), "given": quoted(given)}
+    if not story.first_time(part.name, key):
+        story.tell(story.say("grade.departure_again", **slots))
+    elif reveal:
+        story.tell(story.say("grade.departure", right=_right_step(story, part, key), **slots))
+        _show_updates(story, part, key)
+    else:
+        story.tell(story.say("grade.departure_hidden", **slots))
+
+
+def _right_step(story: Narrator, part: Part, key: Key) -> Text:
+    run = part.worked()
+    return _how(story, key, run) if run else labels.answer_text(part.expected[key], story.voice)
+
+
+def _show_updates(story: Narrator, part: Part, key: Key) -> None:
+    """An estimate that is reached by updates has no one formula: these are its steps."""
+    if key.quantity in ("V", "Q") and (run := part.worked()):
+        updates = [step for step in run.work.steps if step[:2] == key[:2] and step.episode]
+        _show_steps(story, updates, {"right": run})

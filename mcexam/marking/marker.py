@@ -1,0 +1,144 @@
+"""Marking one student. Verdicts come from the true answers; other runs only explain them."""
+
+from collections.abc import Collection, Mapping
+from fractions import Fraction
+from typing import Any
+
+from mcexam.marking.answers import Answers
+from mcexam.marking.carrying import Carrier
+from mcexam.marking.diagnosis import Readable, diagnose, matching, pairs, singles
+from mcexam.marking.part import Part, parts_of
+from mcexam.marking.report import Departure, Marked, Report, Verdict
+from mcexam.marking.values import Given
+from mcexam.model.errors import McexamError, Source
+from mcexam.model.exercise import Exercise
+from mcexam.model.names import Key
+from mcexam.model.numbers import NumberLike, exact
+from mcexam.model.tolerance import TOLERANCE
+from mcexam.parser.files import source_of
+
+AnswersLike = Mapping[Any, Any] | str | Source
+
+
+def grade(
+    exercise: Exercise,
+    answers: AnswersLike,
+    *,
+    tolerance: NumberLike = TOLERANCE,
+    floats: bool = False,
+) -> Report:
+    """Mark `answers`: a mapping question → key → value, or the text of an answers file.
+
+    A decimal is right if it is nearer than `tolerance`. `floats` is for logs too long to be exact.
+    """
+    return Marker(exercise, tolerance=tolerance, floats=floats).mark(answers)
+
+
+class Marker:
+    """Marks any number of students on one exercise, and solves it only once for each mistake.
+
+    `stored` answers, by question, replace the solver's. `conventions` are the ids of mistakes to
+    accept as another way to answer.
+    """
+
+    def __init__(
+        self,
+        exercise: Exercise,
+        *,
+        tolerance: NumberLike = TOLERANCE,
+        floats: bool = False,
+        stored: Mapping[str, dict[Key, Any]] | None = None,
+        conventions: Collection[str] = (),
+    ) -> None:
+        if not isinstance(exercise, Exercise):
+            raise McexamError("model.not_an_exercise")
+        self.exercise, self.conventions = exercise, conventions
+        self.tolerance = read_tolerance(tolerance)
+        self.parts = parts_of(exercise, floats)
+        for name, answers in (stored or {}).items():
+            self.parts[name].expected = answers
+
+    def mark(self, answers: AnswersLike) -> Report:
+        sheet = self._read(answers)
+        readable = {
+            name: {key: given for key, given in own.items() if not given.cause}
+            for name, own in sheet.given.items()
+        }
+        carrier = Carrier(self.parts, readable, self.tolerance)
+        questions = [
+            self._mark(part, sheet.given[name], carrier)
+            for name, part in self.parts.items()
+            if part.scored or sheet.given[name]
+        ]
+        return Report(self.exercise, questions, sheet.notes, self.tolerance)
+
+    def _read(self, answers: AnswersLike) -> Answers:
+        sheet = Answers(self.parts)
+        if isinstance(answers, Mapping):
+            sheet.read_mapping(answers)
+        elif isinstance(answers, Source):
+            sheet.read_text(answers)
+        elif not isinstance(answers, str):
+            raise McexamError("grade.not_answers", kind=type(answers).__name__)
+        elif answers.strip():
+            sheet.read_text(source_of(answers, "<risposte>"))
+        return sheet
+
+    def _mark(self, part: Part, given: Mapping[Key, Given], carrier: Carrier) -> Marked:
+        readable = carrier.given[part.name]
+        expected = self._reference(part, readable)
+        wrong = readable.keys() - matching(readable, expected, self.tolerance)
+        following = carrier.carried(part) if wrong else {}
+        carried = {key: run for key, run in following.items() if key in wrong}
+        verdicts = {
+            key: _verdict(given.get(key), key in wrong, key in carried)
+            for key in expected
+            if part.scored or key in given
+        }
+        if not wrong:
+            return Marked(part, given, expected, verdicts)
+        diagnosis = diagnose(part, readable, self.tolerance)
+        departure = None if diagnosis.causes else self._departure(part, wrong, carrier)
+        return Marked(part, given, expected, verdicts, diagnosis, carried, departure)
+
+    def _reference(self, part: Part, readable: Readable) -> dict[Key, Any]:
+        """The right answers, or an accepted convention's if more agree with those: never a mix."""
+        if not self.conventions:
+            return part.expected
+        accepted = (
+            part.mistaken(cause)
+            for cause in (*singles(part), *pairs(part))
+            if all(mistake.id in self.conventions for mistake in cause)
+        )
+        choices = [part.expected, *(a for a in accepted if a.keys() == part.expected.keys())]
+        return max(choices, key=lambda answers: len(matching(readable, answers, self.tolerance)))
+
+    def _departure(self, part: Part, wrong: Collection[Key], carrier: Carrier) -> Departure:
+        for source in carrier.sources(part).values():
+            written = carrier.given[source.name]
+            right = matching(written, self._reference(source, written), self.tolerance)
+            if source is not part and (astray := written.keys() - right):
+                key = _first(source, astray)
+                return Departure(source, key, written[key])
+        key = _first(part, wrong)
+        return Departure(part, key, carrier.given[part.name][key])
+
+
+def read_tolerance(value: NumberLike) -> Fraction:
+    if (tolerance := exact(value)) < 0:
+        raise McexamError("grade.negative_tolerance", value=tolerance)
+    return tolerance
+
+
+def _verdict(given: Given | None, wrong: bool, carried: bool) -> Verdict:
+    if given is None:
+        return "missing"
+    if given.cause:
+        return "unreadable"
+    return "carried" if carried else "wrong" if wrong else "right"
+
+
+def _first(part: Part, keys: Collection[Key]) -> Key:
+    """In the order of the work, which takes each episode from its end."""
+    listed = (key for key in part.expected if key in keys)
+    return min(listed, key=lambda key: (key.episode or 0, -(key.t or 0)))

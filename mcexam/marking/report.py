@@ -1,0 +1,180 @@
+"""What marking returns: a verdict for each answer, the causes found, and a score."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from mcexam.marking.diagnosis import Diagnosis
+from mcexam.marking.part import Part
+from mcexam.marking.values import Given
+from mcexam.methods.arithmetic import as_json, published
+from mcexam.methods.run import Answers, Run
+from mcexam.model.errors import McexamError
+from mcexam.model.exercise import Exercise
+from mcexam.model.language import DEFAULT_LANGUAGE
+from mcexam.model.names import Key
+from mcexam.solution import JSON_FORMAT
+
+if TYPE_CHECKING:
+    from mcexam.explain.document import Document
+    from mcexam.explain.voice import Voice
+
+Verdict = Literal["right", "carried", "wrong", "missing", "unreadable"]
+CREDIT: Mapping[str, Fraction] = {"right": Fraction(1), "carried": Fraction(1, 2)}
+
+
+class Item(NamedTuple):
+    """One answer. `given` is as typed; `cause` says why it is unreadable."""
+
+    ask: str
+    key: str
+    given: str | None
+    expected: Any
+    verdict: Verdict
+    mistakes: list[str]
+    cause: str | None = None
+
+    @property
+    def credit(self) -> Fraction:
+        return CREDIT.get(self.verdict, Fraction(0))
+
+    def to_dict(self) -> dict[str, Any]:
+        # A symbolic answer is already a SymPy expression, which as_json does not take.
+        expected = self.expected
+        data = self._asdict()
+        data["expected"] = str(expected) if hasattr(expected, "free_symbols") else as_json(expected)
+        if not self.cause:
+            del data["cause"]
+        return data
+
+
+class Departure(NamedTuple):
+    """The first wrong value in a student's working."""
+
+    part: Part
+    key: Key
+    given: Given
+
+
+class Marked(NamedTuple):
+    """One question. `carried` has the run by which each carried answer follows."""
+
+    part: Part
+    given: Mapping[Key, Given]
+    expected: Answers
+    verdicts: Mapping[Key, Verdict]
+    diagnosis: Diagnosis = Diagnosis()
+    carried: Mapping[Key, Run] = {}
+    departure: Departure | None = None
+
+    @property
+    def items(self) -> list[Item]:
+        return list(map(self.item, self.verdicts))
+
+    def item(self, key: Key) -> Item:
+        verdict, given = self.verdicts[key], self.given.get(key)
+        return Item(
+            self.part.name,
+            str(key),
+            given.text if given else None,
+            published(self.expected[key]),
+            verdict,
+            self.diagnosis.ids if verdict in ("wrong", "carried") else [],
+            given.cause if given else None,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        causes = [[mistake.id for mistake in cause] for cause in self.diagnosis.causes]
+        first = self.departure and {"ask": self.departure.part.name, "key": str(self.departure.key)}
+        return {"ask": self.part.name, "causes": causes, "departure": first}
+
+
+class Report:
+    """`items` are the answers that count, `working` the returns and weights given unasked.
+
+    `notes` are the lines and keys that could not be placed, as errors that were not raised.
+    """
+
+    def __init__(
+        self,
+        exercise: Exercise,
+        questions: Sequence[Marked],
+        notes: Sequence[McexamError],
+        tolerance: Fraction,
+    ) -> None:
+        self.exercise, self.questions = exercise, questions
+        self.notes, self.tolerance = notes, tolerance
+
+    @property
+    def items(self) -> list[Item]:
+        return [item for marked in self.questions if marked.part.scored for item in marked.items]
+
+    @property
+    def working(self) -> list[Item]:
+        unasked = (marked for marked in self.questions if not marked.part.scored)
+        return [item for marked in unasked for item in marked.items]
+
+    @property
+    def score(self) -> Fraction:
+        """From 0 to 1, with equal weight on each item."""
+        credits = [item.credit for item in self.items]
+        return sum(credits, Fraction(0)) / (len(credits) or 1)
+
+    def to_dict(self, lang: str = DEFAULT_LANGUAGE) -> dict[str, Any]:
+        """The JSON of `mcexam grade`. Only the notes' messages depend on `lang`."""
+        data: dict[str, Any] = {
+            "format": JSON_FORMAT,
+            "score": as_json(self.score),
+            "items": [item.to_dict() for item in self.items],
+        }
+        extras = {
+            "working": [item.to_dict() for item in self.working],
+            "diagnoses": [m.to_dict() for m in self.questions if m.diagnosis.causes or m.departure],
+            "notes": [
+                {"id": note.id, "line": line, "message": note.message(lang)}
+                for note, line in zip(self.notes, self.note_lines(), strict=True)
+            ],
+        }
+        return data | {name: content for name, content in extras.items() if content}
+
+    def note_lines(self) -> list[int | None]:
+        """The line of each note, found in one pass: they are in the order of the file."""
+        lines: list[int | None] = []
+        line, offset = 1, 0
+        for note in self.notes:
+            if note.where:
+                line += note.where.source.text.count("\n", offset, note.where.offset)
+                offset = note.where.offset
+            lines.append(line if note.where else None)
+        return lines
+
+    def document(self, voice: "Voice", reveal: bool = True) -> "Document":
+        """Without `reveal`, it names verdicts and mistakes but shows no right value."""
+        from mcexam.marking.feedback import report_document
+
+        return report_document(self, voice, reveal)
+
+    def render(
+        self,
+        format: str = "markdown",
+        lang: str = DEFAULT_LANGUAGE,
+        *,
+        templates: str | Path | None = None,
+    ) -> Any:
+        """As `text`, `markdown`, `latex` or `html`, a string; as `pdf`, bytes."""
+        from mcexam.explain.voice import Voice
+        from mcexam.render.publish import publish
+
+        voice = Voice(lang, templates)
+        return publish([self.document(voice)], format, voice.catalogue)
+
+    def __repr__(self) -> str:
+        return f"<Report: score {self.score}, {len(self.items)} items>"
+
+    def _repr_html_(self) -> str:
+        from mcexam.explain.voice import Voice
+        from mcexam.render.publish import notebook_html
+
+        voice = Voice()
+        return notebook_html([self.document(voice)], voice.catalogue)

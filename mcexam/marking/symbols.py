@@ -1,0 +1,126 @@
+"""A formula in γ, α and ε, read by recursive descent into the solver's own rational functions."""
+
+import re
+from collections.abc import Collection, Iterable
+from math import prod
+
+from mcexam.marking.limits import MAX_COEFFICIENT_BITS, MAX_NESTING, MAX_TERMS
+from mcexam.methods.arithmetic import symbol
+from mcexam.model.errors import McexamError
+from mcexam.model.numbers import Number, read_number
+
+_SYMBOLS = {
+    **dict.fromkeys(("γ", "gamma"), "gamma"),
+    **dict.fromkeys(("α", "alpha", "alfa"), "alpha"),
+    **dict.fromkeys(("ε", "epsilon", "eps"), "epsilon"),
+}
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
+_SPELLINGS = {"−": "-", **dict.fromkeys(("·", "⋅", "×", "\\cdot"), "*")}
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_TOKEN = rf"[0-9]+(?:[.,][0-9]+)?|{'|'.join(_SYMBOLS)}|\\cdot|\\[dt]?frac|\S"
+
+
+def read_formula(text: str, symbols: Collection[str]) -> Number:
+    """`(γ + γ²)/2`, `0,5 gamma^2` or `\\frac{γ}{2}`, in no other symbols than these."""
+    text = re.sub("[⁰¹²³⁴-⁹]+", lambda power: f"^{power[0].translate(_RAISED)} ", text)
+    tokens = re.findall(_TOKEN, text.lower().replace("{,}", ","))
+    reader = _Reader([_SPELLINGS.get(token, token) for token in tokens], symbols)
+    value = reader.sum()
+    reader.expect("")
+    return value
+
+
+class _Reader:
+    def __init__(self, tokens: list[str], symbols: Collection[str]) -> None:
+        self.ahead, self.symbols, self.depth = tokens[::-1], symbols, 0
+        self.one = symbol("gamma") ** 0
+
+    @property
+    def next(self) -> str:
+        return self.ahead[-1] if self.ahead else ""
+
+    def take(self) -> str:
+        return self.ahead.pop() if self.ahead else ""
+
+    def expect(self, token: str) -> None:
+        if self.take() != token:
+            raise McexamError("grade.cause.formula")
+
+    def sum(self) -> Number:
+        value = self.product()
+        while self.next in ("+", "-"):
+            term = self.product()
+            if not (value.denom.is_ground and term.denom.is_ground):
+                _require_small(map(sum, zip(_size(value), _size(term), strict=True)))
+            value += term
+            _require_small(_size(value))
+        return value
+
+    def product(self) -> Number:
+        value, divided = self.signed(), False
+        while self.next in ("*", "/", *_SYMBOLS, *_CLOSING) or self.next.endswith("frac"):
+            operator = self.take() if self.next in ("*", "/") else ""
+            if divided and not operator:  # 1/2γ is γ/2 to some and 1/(2γ) to others
+                raise McexamError("grade.cause.brackets")
+            divided = operator == "/"
+            value = _combined(value, self.signed(), divided)
+        return value
+
+    def signed(self) -> Number:
+        negative = False
+        while self.next in ("+", "-"):
+            negative ^= self.take() == "-"
+        return -self.power() if negative else self.power()
+
+    def power(self) -> Number:
+        base = self.atom()
+        if self.next != "^":
+            return base
+        self.take()
+        closing = _CLOSING[self.take()] if self.next in _CLOSING else None
+        if not re.fullmatch("[0-9]{1,4}", exponent := self.take()):
+            raise McexamError("grade.cause.formula")
+        if closing:
+            self.expect(closing)
+        _require_small(part * int(exponent) for part in _size(base))
+        return base ** int(exponent) if int(exponent) else self.one
+
+    def atom(self) -> Number:
+        token = self.take()
+        if _SYMBOLS.get(token) in self.symbols:
+            return symbol(_SYMBOLS[token])
+        if token.endswith("frac"):
+            return _combined(self.group(self.take()), self.group(self.take()), divided=True)
+        if re.match("[0-9]", token):
+            number = read_number(token)
+            return self.one * number.numerator / number.denominator
+        return self.group(token)
+
+    def group(self, opening: str) -> Number:
+        if opening not in _CLOSING or self.depth == MAX_NESTING:
+            raise McexamError("grade.cause.formula")
+        self.depth += 1
+        value = self.sum()
+        self.depth -= 1
+        self.expect(_CLOSING[opening])
+        return value
+
+
+def _combined(left: Number, right: Number, divided: bool) -> Number:
+    _require_small(map(sum, zip(_size(left), _size(right), strict=True)))
+    if divided and not right:
+        raise McexamError("grade.cause.formula")
+    return left / right if divided else left * right
+
+
+def _size(value: Number) -> list[int]:
+    """The degree in each symbol, then the coefficients' bits. In a product they at most add up."""
+    terms = [*value.numer.terms(), *value.denom.terms()]
+    degrees = map(max, zip(*(powers for powers, _ in terms), strict=True))
+    return [*degrees, (max(abs(int(number)) for _, number in terms) - 1).bit_length()]
+
+
+def _require_small(size: Iterable[int]) -> None:
+    *degrees, bits = size
+    if prod(degree + 1 for degree in degrees) > MAX_TERMS or bits > MAX_COEFFICIENT_BITS:
+        raise McexamError("grade.cause.long")
