@@ -1,0 +1,97 @@
+"""Telling exercises apart: by their substance, and by a code to print on them."""
+
+from collections.abc import Callable, Iterator
+from hashlib import sha256
+
+from mcexam.model.episode import Episode, Summary
+from mcexam.model.exercise import Exercise
+from mcexam.model.names import Subject
+from mcexam.model.question import Question
+
+# No vowels, so no words; nothing that is misread as another character.
+_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
+_CHARACTERS = _LETTERS + "23456789"
+_CODE_LENGTH = 7
+
+Rename = Callable[[str], str]
+# One entry of a setting: the setting, the state and the action that it is about, and its value.
+Fact = tuple[str, str, str, str]
+
+
+def code(exercise: Exercise) -> str:
+    """Seven characters that follow from the data and the questions, and reveal neither.
+
+    The first is a letter, so that no spreadsheet takes the code for a number.
+    """
+    parts = _parts(exercise, str, str)
+    number = int.from_bytes(sha256("\n".join(parts).encode()).digest())
+    characters = []
+    for alphabet in (_LETTERS, *[_CHARACTERS] * (_CODE_LENGTH - 1)):
+        number, index = divmod(number, len(alphabet))
+        characters.append(alphabet[index])
+    return "".join(characters)
+
+
+def fingerprint(exercise: Exercise) -> str:
+    """Equal for exercises that differ only in their names, or in the order of their questions."""
+    facts = list(_facts(exercise))
+    states = [state for episode in exercise.chains for state in episode.states]
+    actions = [action for episode in exercise.chains for action in episode.actions or ()]
+    parts = _parts(exercise, _numbering(states, facts, 1), _numbering(actions, facts, 2))
+    return sha256("\n".join(sorted(parts)).encode()).hexdigest()
+
+
+def _numbering(met: list[str], facts: list[Fact], column: int) -> Rename:
+    """Names in the order in which the episodes meet them, then by the values that they have."""
+    numbers = {name: str(index) for index, name in enumerate(dict.fromkeys(met))}
+    values: dict[str, list[tuple[str, str]]] = {}
+    for fact in facts:
+        if fact[column] and fact[column] not in numbers:
+            values.setdefault(fact[column], []).append((fact[0], fact[3]))
+    for name in sorted(values, key=lambda name: sorted(values[name])):
+        numbers[name] = str(len(numbers))
+    return lambda name: numbers.get(name, name)
+
+
+def _parts(exercise: Exercise, state: Rename, action: Rename) -> list[str]:
+    episodes = ";".join([_episode(episode, state, action) for episode in exercise.episodes])
+    facts = sorted(f"{name}({state(s)}|{action(a)})={v}" for name, s, a, v in _facts(exercise))
+    questions = [_question(question, state, action) for question in exercise.questions]
+    return [episodes, *facts, *questions]
+
+
+def _episode(episode: Episode | Summary, state: Rename, action: Rename) -> str:
+    if isinstance(episode, Summary):
+        numbers = (episode.G, episode.rho, *(episode.pi or ()), "b", *(episode.b or ()))
+        return " ".join(map(str, numbers))
+    names = (*map(state, episode.states), "|", *map(action, episode.actions or ()), "|")
+    return " ".join((*names, *map(str, episode.rewards), "..." * episode.cut))
+
+
+def _question(question: Question, state: Rename, action: Rename) -> str:
+    subjects = [f"{state(s)}|{action(a)}" for s, a in map(_names, question.subjects)]
+    return " ".join((question.name, *subjects, *map(repr, sorted(question.overrides.items()))))
+
+
+def _facts(exercise: Exercise) -> Iterator[Fact]:
+    for name in ("gamma", "alpha", "epsilon"):
+        if (value := getattr(exercise, name)) is not None:
+            yield name, "", "", str(value)
+    if len(exercise.chains) < len(exercise.episodes):
+        yield "start", exercise.start, "", ""
+    yield from (("state", state, "", "") for state in (*exercise.states, *exercise.terminal))
+    for state, actions in (("", exercise.actions), *exercise.state_actions.items()):
+        yield from (("action", state, action, "") for action in actions)
+    for name in "VQN":
+        if table := getattr(exercise, name):
+            yield name, "", "", str(table.default)
+            yield from ((name, *_names(key), str(value)) for key, value in table.entries.items())
+    for name in ("pi", "b"):
+        if policy := getattr(exercise, name):
+            yield name, "", "", str(policy.rule)
+            for state, row in policy.table.items():
+                yield from ((name, state, action, str(chance)) for action, chance in row.items())
+
+
+def _names(subject: Subject) -> tuple[str, str]:
+    return (subject, "") if isinstance(subject, str) else (subject[0], subject[1])

@@ -1,0 +1,105 @@
+"""What keeps a drawn exercise from being set."""
+
+from collections.abc import Container, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+
+from mcexam.generator.blueprint import Blueprint
+from mcexam.methods.answer import answer
+from mcexam.methods.arithmetic import plain
+from mcexam.methods.mistakes import Mistake, applicable
+from mcexam.methods.policies import argmax
+from mcexam.methods.problem import Problem
+from mcexam.methods.run import Answer, Answers, Run
+from mcexam.model.errors import McexamError
+from mcexam.model.exercise import Exercise
+from mcexam.model.tolerance import TOLERANCE
+
+MAX_NUMERATOR, MAX_DENOMINATOR = 999, 64
+# Twice the tolerance, so that a wrong answer is still wrong once the student has rounded it.
+_VISIBLE = 2 * TOLERANCE
+
+# The flaws, worst first. After them comes the id of each mistake that changes no answer.
+REFUSED, UNFAIR, MISSING, TIE, EARLY_TIE, ALIKE, LARGE = FLAWS = (
+    "refused",
+    "unfair",
+    "missing",
+    "tie",
+    "early-tie",
+    "alike",
+    "large",
+)
+
+
+class Judge:
+    def __init__(self, blueprint: Blueprint) -> None:
+        model = blueprint.model
+        self._compares = blueprint.compares
+        self._questions = [q for q in model.asked() if q.topic != "theory"]
+        problem = Problem(model)
+        self._answers = [len(answer(problem, question).answers) for question in self._questions]
+        # Each mistake that applies, with the questions that it applies to.
+        self.mistakes: dict[Mistake, list[int]] = {}
+        for index, question in enumerate(self._questions):
+            for mistake in applicable(question, model):
+                self.mistakes.setdefault(mistake, []).append(index)
+
+    def flaws(self, exercise: Exercise, waived: Container[str] = ()) -> Iterator[str]:
+        """Lazily and the cheapest first, for a caller who stops at one."""
+        problem = Problem(exercise)
+        try:
+            runs = [answer(problem, question, record=True) for question in self._questions]
+        except McexamError:
+            yield REFUSED
+            return
+        yield from (flaw for flaw in self._flaws_of(runs) if flaw not in waived)
+        for mistake, indices in self.mistakes.items():
+            if mistake.id not in waived and not any(
+                _shows(mistake, problem, runs[index]) for index in indices
+            ):
+                yield mistake.id
+
+    def _flaws_of(self, runs: Sequence[Run]) -> Iterator[str]:
+        steps = [step for run in runs for step in run.work.steps.values()]
+        if [len(run.answers) for run in runs] != self._answers:
+            yield UNFAIR
+        if any(value is None for run in runs for value in run.answers.values()):
+            yield MISSING
+        for step in steps:
+            if step.rule is argmax and len(step.value) > 1:
+                yield TIE if step.key.episode is None else EARLY_TIE
+        if self._compares and not all(
+            _differ(one.answers, other.answers) for one, other in combinations(runs, 2)
+        ):
+            yield ALIKE
+        if any(_large(step.value) for step in steps):
+            yield LARGE
+
+
+def _large(value: object) -> bool:
+    return type(value) is Fraction and (
+        value.denominator > MAX_DENOMINATOR or abs(value.numerator) > MAX_NUMERATOR
+    )
+
+
+def _shows(mistake: Mistake, problem: Problem, right: Run) -> bool:
+    try:
+        return _differ(right.answers, answer(problem, right.question, mistakes=[mistake]).answers)
+    except McexamError:
+        return False
+
+
+def _differ(right: Answers, wrong: Answers) -> bool:
+    return any(_apart(value, wrong.get(key)) for key, value in right.items())
+
+
+def _apart(right: Answer, wrong: Answer) -> bool:
+    """A student who is left with no estimate may well write 0. One with a tie may pick either."""
+    if right == wrong:
+        return False
+    if isinstance(right, tuple):
+        return set(right).isdisjoint(wrong)
+    if right is None or isinstance(right, bool):
+        return True
+    gap = plain(right if wrong is None else right - wrong)
+    return gap is None or bool(abs(gap) > _VISIBLE)
