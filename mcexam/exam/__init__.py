@@ -1,5 +1,19 @@
 """A whole exam: a paper for each student, on sheets or in Moodle, and its record."""
 
+from typing import TYPE_CHECKING, Any
+
 from mcexam.exam.record import Exam, load_exam
 
-__all__ = ["Exam", "load_exam"]
+if TYPE_CHECKING:
+    from mcexam.exam.issue import add_students, make_exam
+
+__all__ = ["Exam", "add_students", "load_exam", "make_exam"]
+
+
+def __getattr__(name: str) -> Any:
+    """Marking reads an exam without loading the generator."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from mcexam.exam import issue
+
+    return getattr(issue, name)

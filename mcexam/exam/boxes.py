@@ -21,11 +21,15 @@ class Asked(NamedTuple):
     run: Run
     keys: list[Key]
 
+    @property
+    def is_theory(self) -> bool:
+        return self.run.question.topic == "theory"
+
     def title(self, voice: Voice) -> Text:
         return labels.question_title(self.run.question, voice)
 
     def label(self, key: Key, voice: Voice) -> Text:
-        if key.quantity == "holds":
+        if self.is_theory:
             return voice.say("exam.sheet.claim", number=self.position)
         return labels.key_label(key, self.run.exercise, voice)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from mcexam.exam import gaps
 from mcexam.exam.boxes import Asked, asked
-from mcexam.exam.record import box_number
+from mcexam.exam.record import Exam, box_number
 from mcexam.explain import labels
 from mcexam.explain.document import Block, Document, Heading, Text
 from mcexam.explain.solution import worked_solution
@@ -76,6 +76,16 @@ def moodle_xml(groups: Iterable[Group], voice: Voice, progress: Progress = unrep
     return _XmlWriter(voice.catalogue, None, False).fill(_XmlWriter.template, categories=categories)
 
 
+def exam_xml(exam: Exam, before: Exam, voice: Voice, progress: Progress) -> str | None:
+    """The variants that `exam` has and `before` lacks, if there are any."""
+    groups = []
+    for part, earlier in zip(exam.parts, before.parts, strict=True):
+        name = voice.catalogue.text("exam.moodle.exercise", number=part.number)
+        if new := [v.exercise for c, v in part.variants.items() if c not in earlier.variants]:
+            groups.append(Group(name, part.points, new, exam.title, part.number))
+    return moodle_xml(groups, voice, progress) if groups else None
+
+
 def find_code(question_text: str) -> str | None:
     """The variant's code in a `Question N` cell of Moodle's responses export."""
     found = re.search(rf"{_CODE_MARK}([0-9A-Z]+(?:-[0-9A-Z]+)*)", question_text, re.IGNORECASE)
@@ -110,8 +120,7 @@ def _question(group: Group, solution: Solution, voice: Voice) -> _Question:
             box = box_number(group.number, count) if group.number else ""
             lines.append((box, question.label(key, voice), gap))
             count += 1
-        theory = question.run.question.topic == "theory"
-        sections.append(([] if theory else question.title(voice), lines))
+        sections.append(([] if question.is_theory else question.title(voice), lines))
     typed = any(gap.startswith("{1:NM:") for _, lines in sections for *_, gap in lines)
     title: list[Block] = [Heading(2, prose(exercise.title))] if exercise.title else []
     runs = [question.run for question in questions]

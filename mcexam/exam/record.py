@@ -5,6 +5,7 @@ Marking depends on this file alone, so every later release must go on reading fo
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -62,7 +63,7 @@ class Part(NamedTuple):
     number: int
     points: Fraction
     recipe: Mapping[str, Any]
-    variants: Mapping[str, Variant]
+    variants: dict[str, Variant]
 
     @property
     def boxes(self) -> list[str]:
@@ -72,7 +73,10 @@ class Part(NamedTuple):
 
 
 class Paper(NamedTuple):
-    """What one student sits. `batch` is 0 for the first issue and n for the nth `--add`."""
+    """What one student sits. `batch` is 0 for the first issue and n for the nth `--add`.
+
+    An `anonymous` paper, a spare or one of `--count`, was made for nobody in particular.
+    """
 
     id: str
     name: str = ""
@@ -80,6 +84,7 @@ class Paper(NamedTuple):
     spare: bool = False
     batch: int = 0
     variants: tuple[Variant, ...] = ()
+    anonymous: bool = False
 
     @property
     def answers(self) -> dict[str, StoredAnswer]:
@@ -97,6 +102,7 @@ class Exam(Mapping[str, list[Exercise]]):
     formats: tuple[str, ...]
     parts: tuple[Part, ...]
     papers: tuple[Paper, ...]
+    instructions: str = ""
 
     @property
     def boxes(self) -> list[str]:
@@ -119,6 +125,7 @@ class Exam(Mapping[str, list[Exercise]]):
         data = {
             "format": FORMAT,
             "title": self.title,
+            "instructions": self.instructions,
             "lang": self.lang,
             "seed": self.seed,
             "formats": self.formats,
@@ -129,7 +136,8 @@ class Exam(Mapping[str, list[Exercise]]):
 
     @cached_property
     def _papers(self) -> dict[str, Paper]:
-        by_email = {identity(paper.email): paper for paper in self.papers if paper.email}
+        users = Counter(identity(paper.email) for paper in self.papers if paper.email)
+        by_email = {identity(p.email): p for p in self.papers if users[identity(p.email)] == 1}
         return by_email | {identity(paper.id): paper for paper in self.papers}
 
     def __getitem__(self, id: str) -> list[Exercise]:
@@ -211,8 +219,8 @@ def _exam(data: Any) -> Exam:
     _require(papers and len({identity(paper.id) for paper in papers}) == len(papers), "papers")
     _require(lang in languages(), "lang")
     _require(formats and all(format in OUTPUTS for format in formats), "formats")
-    title, seed = _field(data, "title", str), _field(data, "seed", str)
-    return Exam(title, lang, seed, tuple(formats), parts, papers)
+    title, seed, instructions = (_field(data, f, str) for f in ("title", "seed", "instructions"))
+    return Exam(title, lang, seed, tuple(formats), parts, papers, instructions)
 
 
 def _part(number: int, data: Any) -> Part:
@@ -246,7 +254,8 @@ def _paper(data: Any, parts: Sequence[Part]) -> Paper:
     id, name, email = (_field(data, field, str) for field in ("id", "name", "email"))
     spare, batch = _field(data, "spare", bool), _field(data, "batch", int)
     _require(id and batch >= 0, "papers")
-    return Paper(id, name, email, spare, batch, tuple(part.variants[c] for part, c in given))
+    variants = tuple(part.variants[code] for part, code in given)
+    return Paper(id, name, email, spare, batch, variants, _field(data, "anonymous", bool))
 
 
 def box_number(exercise: int, index: int) -> str:

@@ -1,0 +1,96 @@
+"""`mcexam exam`."""
+
+from pathlib import Path
+
+import click
+
+from mcexam.cli.command import Speaking, misuse
+from mcexam.cli.output import complain, lang_option, templates_option
+from mcexam.cli.progress import progress_bar
+from mcexam.exam.issue import add_students, formats_in, late_prefix, make_exam
+from mcexam.exam.limits import MAX_PAPERS
+from mcexam.exam.record import Exam, load_exam
+from mcexam.model.errors import McexamError
+from mcexam.model.language import Catalogue
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command(cls=Speaking)
+@click.argument("file", type=_PATH)
+@click.option("--roster", type=_PATH, metavar="FILE")
+@click.option("--count", type=click.IntRange(1, MAX_PAPERS), metavar="N")
+@click.option("--spare", type=click.IntRange(0, MAX_PAPERS), default=0, metavar="N")
+@click.option("--add", type=_PATH, metavar="FILE")
+@click.option("--format")
+@click.option("-o", "--output", type=_PATH, metavar="DIR")
+@lang_option
+@templates_option
+@click.pass_obj
+def exam(
+    words: Catalogue,
+    file: Path,
+    roster: Path | None,
+    count: int | None,
+    spare: int,
+    add: Path | None,
+    format: str | None,
+    output: Path | None,
+    templates: Path | None,
+) -> None:
+    given = {"--roster": roster, "--count": count, "--format": format, "-o": output}
+    if add:
+        if clash := next((name for name, value in given.items() if value is not None), None):
+            raise misuse("cli.exclusive", first="--add", second=clash)
+        _add(file, add, spare, templates, words)
+        return
+    if roster and count:
+        raise misuse("cli.exclusive", first="--roster", second="--count")
+    if not (roster or count):
+        raise misuse("exam.needs_students")
+    if not output:
+        raise misuse("cli.missing", name="-o")
+    with progress_bar("exam.progress") as progress:
+        made = make_exam(
+            file,
+            output,
+            roster=roster,
+            count=count,
+            spare=spare,
+            formats=_formats(format),
+            lang=words.lang,
+            templates=templates,
+            progress=progress,
+        )
+    complain(words.text("exam.made", count=len(made), folder=output))
+    _next_steps(made, output, "", words)
+
+
+def _formats(option: str | None) -> tuple[str, ...]:
+    try:
+        return formats_in("pdf" if option is None else option)
+    except McexamError:
+        raise misuse("cli.bad_choice", name="--format", choices="pdf, moodle, pdf,moodle") from None
+
+
+def _add(folder: Path, roster: Path, spare: int, templates: Path | None, words: Catalogue) -> None:
+    before = load_exam(folder)
+    with progress_bar("exam.progress") as progress:
+        after = add_students(folder, roster, spare=spare, templates=templates, progress=progress)
+    if len(after) == len(before):
+        complain(words.text("exam.nobody_new"))
+        return
+    complain(words.text("exam.added", count=len(after) - len(before), total=len(after)))
+    home = folder if folder.is_dir() else folder.parent
+    prefix = late_prefix(after.papers[-1].batch)
+    _next_steps(after, home, prefix, words)
+    for name in ("key.csv", "responses.csv", "responses.xlsx"):
+        if (late := home / f"{prefix}{name}").exists():
+            complain(words.text("exam.table_kept", kept=home / name, late=late))
+
+
+def _next_steps(exam: Exam, folder: Path, prefix: str, words: Catalogue) -> None:
+    if "pdf" in exam.formats:
+        complain(words.text("exam.to_print", path=folder / f"{prefix}all-sheets.pdf"))
+    if (path := folder / f"{prefix}moodle.xml").exists():
+        complain(words.text("exam.to_import", path=path))

@@ -1,0 +1,95 @@
+"""An exam's folder: its files appear together or not at all."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from unicodedata import normalize
+
+from mcexam.exam.record import RECORD, Exam, load_exam
+from mcexam.model.errors import McexamError
+from mcexam.model.saving import cannot_write
+
+_SAFE = re.compile(
+    r"(?i)(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))[a-z0-9][-\w.@]{0,80}", re.ASCII
+)
+
+
+def file_name(id: str) -> str:
+    """The id itself where every system takes it as a name; a digest keeps the others apart."""
+    if _SAFE.fullmatch(id):
+        return f"{id}.pdf"
+    words = re.findall("[A-Za-z0-9]+", normalize("NFKD", id).encode("ascii", "ignore").decode())
+    return f"{'_'.join(words)[:60]}+{sha256(id.encode()).hexdigest()[:10]}.pdf".lstrip("+")
+
+
+def require_free(folder: Path) -> None:
+    if (folder / RECORD).exists():
+        raise McexamError("exam.already_issued", folder=str(folder))
+    if folder.exists() and (not folder.is_dir() or any(map(_in_the_way, folder.iterdir()))):
+        raise McexamError("exam.folder_in_use", folder=str(folder))
+
+
+def _in_the_way(path: Path) -> bool:
+    return not path.name.startswith(".")
+
+
+@contextmanager
+def drafting(folder: Path, before: Exam | None = None) -> Iterator[Path]:
+    """A hidden folder to write in. If all goes well, its files then join `folder`.
+
+    `before` is the exam that they build on, which must still be the folder's by then.
+    """
+    try:
+        home = folder if folder.is_dir() else folder.parent
+        draft = home / f".mcexam-{os.urandom(8).hex()}.part"
+        try:
+            (draft / "new").mkdir(parents=True)
+            yield draft / "new"
+            _publish(draft, folder, before)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    except OSError as error:
+        raise cannot_write(folder, error) from None
+
+
+def _publish(draft: Path, folder: Path, before: Exam | None) -> None:
+    if before is None:
+        require_free(folder)
+    elif list(load_exam(folder)) != list(before):
+        raise McexamError("exam.changed_meanwhile", folder=str(folder))
+    if folder.exists():
+        _merge(draft / "new", folder, draft / "old")
+    else:
+        (draft / "new").rename(folder)
+
+
+def _merge(new: Path, folder: Path, backup: Path) -> None:
+    """The record moves last: until it does, the exam is the old one, and the job can be redone."""
+    names = sorted(_arrivals(new, folder), key=lambda name: name == Path(RECORD))
+    for name in names:
+        if (folder / name).exists():
+            (backup / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(folder / name, backup / name)
+    try:
+        for name in names:
+            (new / name).replace(folder / name)
+    except BaseException:
+        for name in reversed(names):
+            if (new / name).exists():  # it never moved
+                continue
+            if (backup / name).exists():
+                (backup / name).replace(folder / name)
+            else:
+                (folder / name).replace(new / name)
+        raise
+
+
+def _arrivals(new: Path, folder: Path) -> Iterator[Path]:
+    """What to move: a subfolder whole, or its files if it is there already."""
+    for path in new.iterdir():
+        moved = path.iterdir() if (folder / path.name).is_dir() else [path]
+        yield from (each.relative_to(new) for each in moved)

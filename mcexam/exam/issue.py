@@ -1,0 +1,184 @@
+"""Making an exam, and adding late students to it."""
+
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count as naturals
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+
+from mcexam.exam.dealing import Dealer
+from mcexam.exam.folder import drafting, require_free
+from mcexam.exam.limits import MAX_PAPERS
+from mcexam.exam.plan import read_plan
+from mcexam.exam.record import OUTPUTS, RECORD, Exam, Paper, Part, identity, load_exam
+from mcexam.exam.roster import read_roster
+from mcexam.exam.tables import tables
+from mcexam.explain.voice import Voice
+from mcexam.model.errors import McexamError, Span, near_miss
+from mcexam.model.language import DEFAULT_LANGUAGE
+from mcexam.model.progress import Progress, unreported
+
+Location = str | PathLike[str]
+
+
+def make_exam(
+    plan: Location,
+    folder: Location,
+    *,
+    roster: Location | None = None,
+    count: int | None = None,
+    spare: int = 0,
+    formats: str | Iterable[str] = "pdf",
+    lang: str = DEFAULT_LANGUAGE,
+    templates: Location | None = None,
+    progress: Progress = unreported,
+) -> Exam:
+    """Write in `folder` the exam that the file `plan` describes.
+
+    It has a paper for each student of `roster`, or `count` numbered ones, and `spare` more.
+    `formats` holds `pdf`, `moodle` or both.
+    """
+    if (roster is None) == (count is None):
+        raise McexamError("exam.roster_or_count")
+    voice, chosen = Voice(lang, Path(templates) if templates else None), formats_in(formats)
+    title, instructions, seed, entries = read_plan(plan, lang)
+    if roster is None:
+        papers = [Paper(str(n + 1), anonymous=True) for n in range(_amount(count, "count", 1))]
+    else:
+        papers = read_roster(roster)
+    empty = Exam(
+        title or voice.catalogue.text("exam.title"),
+        lang,
+        seed or secrets.token_hex(16),
+        chosen,
+        tuple(Part(n, entry.points, entry.recipe, {}) for n, entry in enumerate(entries, 1)),
+        (),
+        instructions,
+    )
+    require_free(Path(folder))
+    papers += _spares(spare, papers, voice)
+    with drafting(Path(folder)) as draft:
+        exam = _issue(empty, papers, draft, "", voice, progress, [e.where for e in entries])
+        _write(draft, tables(exam) if "pdf" in chosen else {})
+    return exam
+
+
+def add_students(
+    folder: Location,
+    roster: Location,
+    *,
+    spare: int = 0,
+    templates: Location | None = None,
+    progress: Progress = unreported,
+) -> Exam:
+    """Give a paper to each student of `roster` who has none. Issued papers stay as they are.
+
+    The files that only the new papers need have names that start with `late-1-`, `late-2-`, …
+    """
+    before = load_exam(folder)
+    home = Path(folder) if Path(folder).is_dir() else Path(folder).parent
+    voice = Voice(before.lang, Path(templates) if templates else None)
+    papers = [paper for paper in read_roster(roster) if not _has_paper(paper, before)]
+    papers += _spares(spare, [*before.papers, *papers], voice)
+    if not papers:
+        return before
+    batch = max(paper.batch for paper in before.papers) + 1
+    papers, prefix = [paper._replace(batch=batch) for paper in papers], late_prefix(batch)
+    with drafting(home, before) as draft:
+        exam = _issue(before, papers, draft, prefix, voice, progress)
+        _write(draft, _later_tables(before, exam, home, prefix) if "pdf" in exam.formats else {})
+    return exam
+
+
+def late_prefix(batch: int) -> str:
+    return f"late-{batch}-"
+
+
+def formats_in(formats: str | Iterable[str]) -> tuple[str, ...]:
+    """`pdf,moodle`, or a list."""
+    names = [
+        n.strip().lower() for n in (formats.split(",") if isinstance(formats, str) else formats)
+    ]
+    for name in names or [""]:
+        if name not in OUTPUTS:
+            raise McexamError("exam.unknown_format", name=name, hint=near_miss(name, OUTPUTS))
+    return tuple(name for name in OUTPUTS if name in names)
+
+
+def _amount(value: object, name: str, least: int) -> int:
+    if not isinstance(value, int) or not least <= value <= MAX_PAPERS:
+        raise McexamError("exam.bad_amount", name=name, least=least, most=MAX_PAPERS)
+    return value
+
+
+def _spares(wanted: int, others: Sequence[Paper], voice: Voice) -> list[Paper]:
+    taken = {identity(paper.id) for paper in others}
+    ids = (voice.catalogue.text("exam.spare_id", number=number) for number in naturals(1))
+    free = islice((id for id in ids if identity(id) not in taken), _amount(wanted, "spare", 0))
+    return [Paper(id, spare=True, anonymous=True) for id in free]
+
+
+def _has_paper(student: Paper, exam: Exam) -> bool:
+    """Rosters from two sources may know one student by number and by e-mail."""
+    if (known := exam.paper(student.id)) and known.anonymous:
+        raise McexamError("exam.id_of_a_paper", id=student.id)
+    by_email = exam.paper(student.email) if student.email else None
+    return bool(known or (by_email and identity(by_email.id) == identity(student.email)))
+
+
+def _issue(
+    before: Exam,
+    papers: Sequence[Paper],
+    draft: Path,
+    prefix: str,
+    voice: Voice,
+    progress: Progress,
+    places: Sequence[Span] = (),
+) -> Exam:
+    """Deal the papers, and write the record and what students are given."""
+    if len(before) + len(papers) > MAX_PAPERS:
+        raise McexamError("exam.many_papers", limit=MAX_PAPERS)
+    dealing, moodle, printing = _stages(progress, before.formats)
+    dealer = Dealer(before, places)
+    exam = dealer.exam_with(papers, dealing)
+    if "moodle" in exam.formats:
+        from mcexam.exam.moodle import exam_xml
+
+        if xml := exam_xml(exam, before, voice, moodle):
+            _write(draft, {f"{prefix}moodle.xml": xml.encode()})
+    if "pdf" in exam.formats:
+        from mcexam.exam.printing import print_papers
+
+        issued = exam.papers[len(before) :]
+        print_papers(exam, issued, dealer.solutions, draft, prefix, voice, printing)
+    _write(draft, {RECORD: exam.to_json().encode()})
+    return exam
+
+
+def _stages(progress: Progress, formats: Sequence[str]) -> Iterator[Progress]:
+    """Each stage moves the bar by about its share of the time."""
+    shares = [200, 200 * ("moodle" in formats), 600 * ("pdf" in formats)]
+
+    def stage(start: int, share: int) -> Progress:
+        return lambda done, total: progress(start + share * done // total, sum(shares))
+
+    return (stage(sum(shares[:index]), share) for index, share in enumerate(shares))
+
+
+def _later_tables(before: Exam, exam: Exam, folder: Path, prefix: str) -> dict[str, bytes]:
+    """A table that someone has written in is left alone, and the new rows get their own file."""
+    whole, late = tables(exam), tables(replace(exam, papers=exam.papers[len(before) :]))
+    files = {}
+    for name, issued in tables(before).items():
+        if (folder / name).exists() and (folder / name).read_bytes() != issued:
+            files[prefix + name] = late[name]
+        else:
+            files[name] = whole[name]
+    return files
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
