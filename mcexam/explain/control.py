@@ -148,9 +148,7 @@ def explain_off_policy_control(story: Narrator, run: Run) -> None:
             show_choices(story, run, improved[number])
     story.tell([Strong(story.say("solution.control.final"))])
     _show_final_policy(story, run)
-    tell_missing(
-        story, run, [pair for pair in run.problem.pairs if pair in set(run.exercise.taken_pairs)]
-    )
+    tell_missing(story, run, run.exercise.taken_pairs)
 
 
 def _greedy_column(story: Narrator, run: Run) -> Column:

@@ -9,7 +9,6 @@ from mcexam.model.exercise import Exercise
 from mcexam.model.names import Key
 from mcexam.model.question import Question
 
-_ONLINE = ("td", "sarsa", "q-learning")
 _PICKS_AN_ACTION = ("epsilon-greedy", "improvement", "off-policy-control")
 
 
@@ -86,10 +85,10 @@ def _conventions(question: Question, exercise: Exercise) -> Iterator[str]:
     elif question.update:
         yield question.update
         yield "forward" if "forward" in words else "backward"
-    if topic in _ONLINE:
+    if question.online:
         yield "online"
     if (
-        topic in _ONLINE
+        question.online
         or question.update == "constant-alpha"
         or topic.endswith("control")
         or improves

@@ -37,6 +37,8 @@ _ALGORITHMS = {
     "model": "empirical.answer_model",
     "theory": "theory.answer_theory",
 }
+_WORTH_DECIMALS = 2_000  # steps
+Algorithm = Callable[[Run], Answers]
 
 
 def answer(
@@ -60,6 +62,8 @@ def answer(
     try:
         work = Recording(own) if record or own else Work()
         run = Run(problem.under(question), question, method, work, progress)
+        if problem.exercise.steps > _WORTH_DECIMALS and not (work.recording or problem.floats):
+            algorithm = _in_decimals(algorithm, run)
         run.answers = algorithm(run)
         if run.assumed and method is right and not own:
             _require_same_with_fewer_actions(run, algorithm)
@@ -71,15 +75,30 @@ def answer(
 
 
 @cache
-def _algorithm(topic: str) -> Callable[[Run], Answers]:
+def _algorithm(topic: str) -> Algorithm:
     module, function = _ALGORITHMS[topic].split(".")
-    algorithm: Callable[[Run], Answers] = getattr(
-        import_module(f"mcexam.methods.{module}"), function
-    )
+    algorithm: Algorithm = getattr(import_module(f"mcexam.methods.{module}"), function)
     return algorithm
 
 
-def _require_same_with_fewer_actions(run: Run, algorithm: Callable[[Run], Answers]) -> None:
+def _in_decimals(algorithm: Algorithm, planned: Run) -> Algorithm:
+    """The same algorithm with the same exact answers, on a quicker number type if one suits."""
+    from mcexam.methods import decimals
+
+    if not decimals.suit(planned.exercise, planned.question):
+        return algorithm
+    problem = Problem(planned.exercise, number=decimals.decimal_of)
+
+    def quicker(run: Run) -> Answers:
+        twin = Run(problem, run.question, run.method, run.work, run.progress, run.narrow)
+        twin.assumed = run.assumed
+        with decimals.unrounded():
+            return {key: decimals.fraction_of(value) for key, value in algorithm(twin).items()}
+
+    return quicker
+
+
+def _require_same_with_fewer_actions(run: Run, algorithm: Algorithm) -> None:
     """An answer may not rest on the guess that each state has every action that the file names."""
     narrow = Run(run.problem, run.question, run.method, Work(), unreported, narrow=True)
     if algorithm(narrow) != run.answers:

@@ -14,6 +14,7 @@ from mcexam.model.exercise import Exercise
 from mcexam.model.numbers import Number, is_number, lowest_terms
 from mcexam.model.settings import PARAMETERS, SYMBOLIC
 
+Converter = Callable[[Fraction | int], Number]
 Matrix = Sequence[Sequence[Number]]
 # Below this many steps, importing gmpy2 costs more than it saves.
 _WORTH_GMPY = 500
@@ -23,8 +24,8 @@ class Arithmetic(NamedTuple):
     """`number` and `probability` convert on entry; `solve` solves a linear system."""
 
     kind: str
-    number: Callable[[Fraction | int], Number]
-    probability: Callable[[Fraction | int], Number]
+    number: Converter
+    probability: Converter
     solve: Callable[[Matrix, Sequence[Number]], list[Number]]
     max_unknowns: int
 
@@ -33,9 +34,9 @@ def arithmetic_for(exercise: Exercise, floats: bool) -> Arithmetic:
     symbols = [name for name in PARAMETERS if getattr(exercise, name) == SYMBOLIC]
     if symbols and floats:
         raise McexamError("methods.symbolic_floats", exercise.origins.get(symbols[0]))
-    if symbols and exercise.steps > limits.MAX_SYMBOLIC_STEPS:
-        where = exercise.origins.get(symbols[0])
-        raise McexamError("methods.symbolic_too_long", where, limit=limits.MAX_SYMBOLIC_STEPS)
+    most = limits.MAX_SYMBOLIC_STEPS if len(symbols) == 1 else limits.MAX_MULTISYMBOL_STEPS
+    if symbols and exercise.steps > most:
+        raise McexamError("methods.symbolic_too_long", exercise.origins.get(symbols[0]), limit=most)
     if symbols:
         return Arithmetic(
             "symbolic", _constant, _constant, _solve_symbolic, limits.MAX_SYMBOLIC_BATCH_STATES
@@ -52,7 +53,7 @@ def symbol(name: str) -> Number:
 
 def plain(value: Number) -> Any:
     """The value as an ordinary number, which can be compared; None if it holds a symbol."""
-    if is_number(value):
+    if not hasattr(value, "numer"):
         return value
     if value.numer.is_ground and value.denom.is_ground:
         return Fraction(int(value.numer.LC), int(value.denom.LC))

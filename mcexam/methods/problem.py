@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Hashable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
-from mcexam.methods.arithmetic import arithmetic_for
+from mcexam.methods.arithmetic import Converter, arithmetic_for
 from mcexam.model.episode import Episode
 from mcexam.model.exercise import Exercise
 from mcexam.model.names import Pair, Subject
@@ -17,11 +17,13 @@ from mcexam.model.settings import Values
 class Problem:
     """Shared by all the questions, and all the mistakes, that are run on one exercise."""
 
-    def __init__(self, exercise: Exercise, floats: bool = False) -> None:
+    def __init__(
+        self, exercise: Exercise, floats: bool = False, number: Converter | None = None
+    ) -> None:
         self.exercise = exercise
         self.floats = floats
         self.arithmetic = arithmetic_for(exercise, floats)
-        self.number = self.arithmetic.number
+        self.number = number or self.arithmetic.number
         self.zero, self.one = self.number(0), self.number(1)
         self.remembered: dict[Hashable, Any] = {}
         self._rewards: dict[int, Number] = {}
@@ -99,9 +101,11 @@ class Problem:
     def in_order(self, states: Iterable[str]) -> list[str]:
         """Without repeats or terminal states: as `states` lists them, or else s1, s2, s10."""
         live = set(states) - self.exercise.terminal_states
-        if self.exercise.states:
-            return [state for state in self.exercise.states if state in live]
-        return sorted(live, key=_natural)
+        return sorted(live, key=self._listed_at.__getitem__ if self.exercise.states else _natural)
+
+    @cached_property
+    def _listed_at(self) -> dict[str, int]:
+        return {state: rank for rank, state in enumerate(self.exercise.states)}
 
 
 def _by_state(pairs: Iterable[Subject]) -> dict[str, list[str]]:
@@ -111,5 +115,6 @@ def _by_state(pairs: Iterable[Subject]) -> dict[str, list[str]]:
     return actions
 
 
+@lru_cache(maxsize=1 << 16)
 def _natural(name: str) -> tuple[str, str]:
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), name.casefold()), name

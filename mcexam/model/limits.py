@@ -14,6 +14,7 @@ MAX_EXACT_BATCH_STATES = 200
 MAX_FLOAT_BATCH_STATES = 5_000
 MAX_SYMBOLIC_BATCH_STATES = 10
 MAX_SYMBOLIC_STEPS = 200
+MAX_MULTISYMBOL_STEPS = 50
 # The digits of all the returns of one episode, which only a very long γ can reach.
 MAX_EXACT_DIGITS = 1_000_000_000
 

@@ -101,6 +101,11 @@ class Question:
         return self.topic in (*_FROM_MEAN_Q, "sarsa", "q-learning")
 
     @property
+    def online(self) -> bool:
+        """Whether it makes a TD update after each step."""
+        return self.topic in ("td", "sarsa", "q-learning")
+
+    @property
     def averages_returns(self) -> bool:
         return self.topic in ("V", *_FROM_MEAN_Q)
 

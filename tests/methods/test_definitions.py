@@ -1,5 +1,6 @@
 """Every question against the oracle, and the methods that must reduce to each other."""
 
+import random
 from fractions import Fraction as F
 
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from mcexam import Episode, Exercise, solve
 from tests.methods import oracle
 from tests.methods.oracle import name
-from tests.methods.strategies import ACTIONS, SOFT_ROWS, cases
+from tests.methods.strategies import ACTIONS, SOFT_ROWS, STATES, Case, cases
 
 VISITS = st.sampled_from(["first-visit", "every-visit"])
 
@@ -202,3 +203,23 @@ def test_weights_too_small_for_a_float_still_give_a_weighted_estimate():
     episode = Episode.from_steps([("A", "l", 1)] * 2_000)
     exercise = Exercise([episode], b=0.5, pi={"A": {"l": 0.01, "r": 0.99}})
     assert answers(exercise, "V weighted", floats=True) == {"V(A)": pytest.approx(2_000)}
+
+
+@pytest.mark.parametrize("alpha", [F(1, 10), F(1, 3)], ids=["in decimals", "in fractions"])
+@pytest.mark.parametrize("method", ["td", "q-learning", "V every-visit constant-alpha"])
+def test_a_long_run_of_updates_stays_exact(method, alpha):
+    draw = random.Random(1).choice
+    episodes = [
+        [(draw(STATES), draw(ACTIONS), draw([F(-1, 4), F(30)])) for _ in range(7)]
+        for _ in range(300)
+    ]
+    case = Case(episodes, F(9, 10), alpha, None, None, None, {"A": F(1, 8)}, {})
+    if method.startswith("V"):
+        table = {
+            s: oracle.recency_mean(case, s, oracle.samples(case, s, True, backward=True))
+            for s in STATES
+        }
+    else:
+        table = oracle.temporal_difference(case, method)
+    quantity = "Q" if method == "q-learning" else "V"
+    assert answers(case.exercise(), method) == {name(quantity, key): table[key] for key in table}
