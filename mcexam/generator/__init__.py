@@ -2,12 +2,13 @@
 
 from mcexam.generator.identity import code, fingerprint
 from mcexam.generator.kinds import DIFFICULTIES, KINDS
-from mcexam.generator.recipe import MAX_COUNT, Recipe, generate, new_seed
+from mcexam.generator.limits import MAX_SIZES
+from mcexam.generator.recipe import Recipe, generate, new_seed
 
 __all__ = [
     "DIFFICULTIES",
     "KINDS",
-    "MAX_COUNT",
+    "MAX_SIZES",
     "Recipe",
     "code",
     "fingerprint",

@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 from mcexam.model.exercise import Exercise
 
+# A state and the action taken there; None where episodes have no actions.
+Move = tuple[str, str | None]
+
 
 class Blueprint(NamedTuple):
-    """Variants keep the model's settings and questions, and the size and form of its episodes.
-
-    They visit the states and take the pairs that it does. Its own numbers play no part.
-    """
+    """Variants keep the model's settings and questions, and the size and form of its episodes."""
 
     model: Exercise
-    # What a step, a last step and a summary's return are drawn from.
-    rewards: tuple[Fraction, ...]
-    last_rewards: tuple[Fraction, ...]
-    returns: tuple[Fraction, ...]
+    moves: tuple[Move, ...] = ()
+    # What is drawn from: for a step, for a last step, and for a summary's return or a Q table.
+    rewards: tuple[Fraction, ...] = ()
+    endings: tuple[Fraction, ...] = ()
+    values: tuple[Fraction, ...] = ()
     # The state that every episode starts from, if there is one.
     start: str | None = None
     # Whether one transition may pay different rewards.

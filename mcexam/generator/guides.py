@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mcexam.generator.blueprint import Blueprint, Move
 from mcexam.generator.dice import Dice
 from mcexam.methods.estimate import Estimates
 from mcexam.methods.method import method_for
@@ -18,9 +19,6 @@ from mcexam.model.progress import unreported
 from mcexam.model.question import Question
 from mcexam.model.settings import Policy
 
-# A state and the action taken there; None where episodes have no actions.
-Move = tuple[str, str | None]
-
 
 class Guide:
     """The moves that an episode favours. With none, it may make any.
@@ -29,8 +27,6 @@ class Guide:
     """
 
     slips = False
-    # Whether a state or pair counts as tried only if no slip follows it.
-    weighs = False
 
     def __init__(self, favoured: Sequence[Move] = ()) -> None:
         self.favoured = favoured
@@ -42,7 +38,7 @@ class Guide:
 class Target(Guide):
     """Off-policy prediction. A blind walk would give nearly every return the weight 0."""
 
-    slips = weighs = True
+    slips = True
 
 
 class Learner(Guide):
@@ -51,8 +47,8 @@ class Learner(Guide):
     def __init__(self, course: "Course", dice: Dice) -> None:
         self._run = run = course.run()
         self._Q = Estimates(run)
-        self.slips = self.weighs = run.question.sampling is not None
-        self._behaviour = Probabilities(run, "b") if self.weighs else None
+        self.slips = run.question.sampling is not None
+        self._behaviour = Probabilities(run, "b") if self.slips else None
         self._moves = course.moves
         self._policy = {state: dice.pick(own) for state, own in course.first_choices.items()}
         self._favour()
@@ -60,7 +56,7 @@ class Learner(Guide):
     def learn(self, number: int, episode: Episode) -> None:
         run, Q = self._run, self._Q
         Q.learn(episode_samples(run, number, episode, returns(run, number, episode), self._chances))
-        for state in list(self._policy) if self.weighs else dict.fromkeys(episode.states[:-1]):
+        for state in list(self._policy) if self.slips else dict.fromkeys(episode.states[:-1]):
             actions = run.actions(state)
             self._policy[state] = argmax(actions, [Q.value((state, a)) for a in actions])[0]
         self._favour()
@@ -99,8 +95,9 @@ class Course(NamedTuple):
         return Target([(s, action) for s, own in self.first_choices.items() for action in own])
 
 
-def course_of(model: Exercise, moves: Sequence[Move]) -> Course | None:
+def course_of(blueprint: Blueprint) -> Course | None:
     """None if any of the model's moves is as good as any other, at every step."""
+    model, moves = blueprint.model, blueprint.moves
     problem = Problem(model)
     guiding = [q for q in model.asked() if _needs_guide(q, problem.under(q).exercise)]
     if not guiding or not model.chains:
@@ -110,8 +107,8 @@ def course_of(model: Exercise, moves: Sequence[Move]) -> Course | None:
     run = course.run()
     unstated = Policy({}, "greedy" if question.sampling else None)
     policy = Probabilities(run, "pi", run.exercise.pi or unstated)
-    for state, taken in run.problem.taken_actions.items():
-        chosen = [action for action in taken if policy.known(state, action) != 0]
+    for state in dict.fromkeys(state for state, _ in moves):
+        chosen = [a for s, a in moves if s == state and a and policy.known(state, a) != 0]
         if chosen or question.topic.endswith("control"):
             course.first_choices[state] = chosen or list(policy.row(state)[0])
     return course

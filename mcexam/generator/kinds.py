@@ -5,8 +5,10 @@ from fractions import Fraction
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
-from mcexam.generator.blueprint import Blueprint, Sizes
+from mcexam.generator.blueprint import Blueprint, Move, Sizes
+from mcexam.generator.limits import check_steps, refuse_episode_options
 from mcexam.model.episode import Episode, Summary
+from mcexam.model.errors import McexamError
 from mcexam.model.exercise import Exercise
 from mcexam.model.question import Question
 from mcexam.model.settings import Parameter
@@ -76,7 +78,8 @@ def _uneven_behaviour(states: Sequence[str], actions: Sequence[str]) -> Settings
 
 def _soft_target(states: Sequence[str], actions: Sequence[str]) -> Settings:
     settings = _uneven_behaviour(states, actions)
-    settings["pi"][states[0]] = {actions[0]: 1 - _QUARTER, actions[1]: _QUARTER}
+    for state in states[1:2]:
+        settings["pi"][state] = {actions[0]: _QUARTER, actions[1]: 1 - _QUARTER}
     return settings
 
 
@@ -128,7 +131,7 @@ _KINDS = {
     ),
     "control": Kind(
         (_ask("control"),),
-        Level(2, (3, 3, 2), 1, actions=2, tables=_policy),
+        Level(2, (4, 2, 2), 1, actions=2, tables=_policy),
         Level(2, (4, 3, 3), _HALF, _EVEN, actions=2, tables=_policy),
         Level(3, (5, 4, 4), _HALF, actions=2, epsilon=Fraction(1, 5)),
     ),
@@ -142,7 +145,7 @@ _KINDS = {
     ),
     "off-policy-control": Kind(
         (_ask("off-policy-control"),),
-        Level(2, (3, 3, 2), 1, actions=2, tables=_uniform_behaviour),
+        Level(2, (4, 2, 2), 1, actions=2, tables=_uniform_behaviour),
         Level(2, (4, 3, 3), _HALF, _EVEN, actions=2, tables=_uniform_behaviour),
         Level(2, (4, 4, 3, 3), _HALF, _EVEN, actions=2, tables=_uneven_behaviour),
     ),
@@ -159,23 +162,24 @@ KINDS = (*_KINDS, "theory")
 _STATEMENTS = {"easy": 4, "medium": 6, "hard": 8}
 
 
-def theory_blueprint(difficulty: str) -> Blueprint:
-    questions = [Question("theory", statement="")] * _STATEMENTS[difficulty]
-    return Blueprint(Exercise(questions=questions), (), (), ())
-
-
 def blueprint_of(name: str, difficulty: str, sizes: Sizes, gamma: Parameter | None) -> Blueprint:
+    if name == "theory":
+        refuse_episode_options(sizes, gamma)
+        questions = [Question("theory", statement="")] * _STATEMENTS[difficulty]
+        return Blueprint(Exercise(questions=questions))
     kind = _KINDS[name]
     level: Level = getattr(kind, difficulty)
-    if level.summaries and sizes.states is None and gamma is None:
-        model = Exercise(_summaries(sizes.lengths(level.lengths)), questions=kind.questions)
-        return Blueprint(model, (), (), _RETURNS, compares=kind.compares)
     count, lengths = _fitted(kind, level, sizes)
+    check_steps(sum(lengths))
+    if level.summaries and sizes.states is None and gamma is None:
+        model = Exercise(_summaries(lengths), b=_HALF, questions=kind.questions)
+        return Blueprint(model, values=_RETURNS, compares=kind.compares)
     states, actions = kind.state_names[:count], _ACTIONS[: level.actions]
+    moves = tuple((state, action) for action in actions or [None] for state in states)
     # With so few episodes, none can be spared to start elsewhere or to miss the asked state.
     start = states[0] if kind.questions[0].subjects and len(lengths) < 4 else None
     model = Exercise(
-        _episodes(states, actions, lengths, start),
+        _episodes(moves, lengths, start),
         gamma=level.gamma if gamma is None else gamma,
         alpha=level.alpha,
         epsilon=level.epsilon,
@@ -185,7 +189,9 @@ def blueprint_of(name: str, difficulty: str, sizes: Sizes, gamma: Parameter | No
         tuples=kind.tuples,
         **level.tables(states, actions),
     )
-    return Blueprint(model, level.rewards, level.rewards, (), start, compares=kind.compares)
+    return Blueprint(
+        model, moves, level.rewards, level.rewards, start=start, compares=kind.compares
+    )
 
 
 def _fitted(kind: Kind, level: Level, sizes: Sizes) -> tuple[int, list[int]]:
@@ -206,22 +212,27 @@ def _fitted(kind: Kind, level: Level, sizes: Sizes) -> tuple[int, list[int]]:
             lengths = [length + 1 for length in lengths]
         elif sizes.states is None and states > 1:
             states -= 1
-        else:
+        elif sum(lengths) >= states * per_state:
             break
+        else:
+            raise McexamError(
+                "generate.too_few_steps", count=sum(lengths), needed=states * per_state
+            )
     return states, lengths
 
 
 def _episodes(
-    states: Sequence[str], actions: Sequence[str], lengths: Sequence[int], start: str | None
+    moves: Sequence[Move], lengths: Sequence[int], start: str | None
 ) -> Iterator[Episode]:
-    """Stand-ins of the right sizes, which go through every state and pair in turn."""
-    moves = cycle([(state, action) for action in actions or [None] for state in states])
+    """Stand-ins of the right sizes and form, which make every move in turn."""
+    turns = cycle([*moves[1:], moves[0]])
     for length in lengths:
-        visited, taken = zip(*islice(moves, length), strict=True)
-        yield Episode([*visited, _END], [0] * length, taken if actions else None)
+        opening = [moves[0]] if start else []
+        states, actions = zip(*opening, *islice(turns, length - len(opening)), strict=True)
+        yield Episode([*states, _END], [0] * length, actions if actions[0] else None)
 
 
 def _summaries(lengths: Sequence[int]) -> Iterator[Summary]:
-    """Stand-ins as in §10.3: b is uniform on two actions, and the last episode leaves π."""
+    """Stand-ins as in §10.3, where the target is deterministic. The last one leaves it."""
     for number, length in enumerate(lengths, 1):
-        yield Summary(0, [int(number < len(lengths))] * length, [_HALF] * length)
+        yield Summary(0, [int(number < len(lengths))] * length)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import cycle, islice
+from itertools import chain, cycle, islice, repeat
 from math import gcd, lcm
 from typing import Any
 
 from mcexam.generator.blueprint import Blueprint, Sizes
+from mcexam.generator.limits import check_steps, refuse_episode_options
 from mcexam.model.episode import Episode, Summary
 from mcexam.model.errors import McexamError
 from mcexam.model.exercise import Exercise
@@ -19,25 +20,34 @@ _NUMBERING = re.compile(r"^\W*\w+\.? [0-9.]+|§ ?[0-9.]+")
 
 
 def blueprint_like(exercise: Exercise, sizes: Sizes, gamma: Parameter | None) -> Blueprint:
-    model = solve(exercise, gamma=gamma).exercise
-    if sizes.states not in (None, len(model.left_states)):
-        raise McexamError("generate.like_keeps_states", count=len(model.left_states))
-    if not model.episodes and (sizes.episodes or sizes.length):
-        raise McexamError("generate.no_sizes", option="episodes" if sizes.episodes else "length")
-    chains = model.chains
-    inner = [reward for episode in chains for reward in episode.rewards[:-1]]
-    rewards = _around([*inner, *(episode.rewards[-1] for episode in chains)], range(-2, 5))
-    paid_at_the_end = len(inner) > 2 and not any(inner)
+    check_steps(exercise.steps)
+    original = solve(exercise, gamma=gamma).exercise
+    if not original.episodes:
+        refuse_episode_options(sizes, gamma)
+    if sizes.states not in (None, len(original.left_states)):
+        raise McexamError("generate.like_keeps_states", count=len(original.left_states))
+    chains, model = original.chains, _without_prose(_resized(original, sizes))
+    moves = (zip(e.states[:-1], e.actions or repeat(None), strict=False) for e in chains)
+    returns = [episode.G for episode in original.episodes if isinstance(episode, Summary)]
     starts = {episode.states[0] for episode in chains}
-    returns = [episode.G for episode in model.episodes if isinstance(episode, Summary)]
     return Blueprint(
-        _without_prose(_resized(model, sizes)),
-        (Fraction(0),) if paid_at_the_end else rewards,
-        rewards,
+        model,
+        tuple(dict.fromkeys(chain.from_iterable(moves))),
+        *_rewards(chains),
         _around(returns or list(model.Q.entries.values()), range(-6, 16), largest_unit=1),
-        start=chains[0].states[0] if len(starts) == 1 and _start_matters(model) else None,
+        start=starts.pop() if len(starts) == 1 and _start_matters(model) else None,
         noisy=_noisy(chains),
     )
+
+
+def _rewards(chains: Sequence[Episode]) -> tuple[tuple[Fraction, ...], tuple[Fraction, ...]]:
+    """For a step and for a last step. A game that only pays for its outcome stays one."""
+    inner = [reward for episode in chains for reward in episode.rewards[:-1]]
+    last = sorted({episode.rewards[-1] for episode in chains})
+    rewards = _around([*inner, *last], range(-2, 5))
+    if len(inner) > 2 and not any(inner):
+        return (Fraction(0),), tuple(last) if len(last) > 2 else rewards
+    return rewards, rewards
 
 
 def _start_matters(model: Exercise) -> bool:
@@ -74,6 +84,7 @@ def _resized(model: Exercise, sizes: Sizes) -> Exercise:
     if not (sizes.episodes or sizes.length):
         return model
     lengths = sizes.lengths(tuple(map(len, model.episodes)))
+    check_steps(sum(lengths))
     return model.changed(episodes=list(map(_stretched, cycle(model.episodes), lengths)))
 
 

@@ -1,5 +1,6 @@
 """What keeps a drawn exercise from being set."""
 
+from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
@@ -37,7 +38,7 @@ class Judge:
         self._compares = blueprint.compares
         self._questions = [q for q in model.asked() if q.topic != "theory"]
         problem = Problem(model)
-        self._answers = [len(answer(problem, question).answers) for question in self._questions]
+        self._shape = _shape(model, [answer(problem, question) for question in self._questions])
         # Each mistake that applies, with the questions that it applies to.
         self.mistakes: dict[Mistake, list[int]] = {}
         for index, question in enumerate(self._questions):
@@ -47,11 +48,12 @@ class Judge:
     def flaws(self, exercise: Exercise, waived: Container[str] = ()) -> Iterator[str]:
         """Lazily and the cheapest first, for a caller who stops at one."""
         problem = Problem(exercise)
-        try:
-            runs = [answer(problem, question, record=True) for question in self._questions]
-        except McexamError:
+        runs = self._runs(problem)
+        if runs is None:
             yield REFUSED
             return
+        if _shape(exercise, runs) != self._shape:
+            yield UNFAIR
         yield from (flaw for flaw in self._flaws_of(runs) if flaw not in waived)
         for mistake, indices in self.mistakes.items():
             if mistake.id not in waived and not any(
@@ -59,10 +61,21 @@ class Judge:
             ):
                 yield mistake.id
 
+    def adopt_commonest_shape(self, variants: Sequence[Exercise]) -> None:
+        """For a model that no sound variant can match, such as one that breaks its own policy."""
+        solved = [(variant, self._runs(Problem(variant))) for variant in variants]
+        shapes = Counter(_shape(variant, runs) for variant, runs in solved if runs is not None)
+        if shapes and shapes[self._shape] < len(variants) // 20:
+            self._shape = shapes.most_common(1)[0][0]
+
+    def _runs(self, problem: Problem) -> list[Run] | None:
+        try:
+            return [answer(problem, question, record=True) for question in self._questions]
+        except McexamError:
+            return None
+
     def _flaws_of(self, runs: Sequence[Run]) -> Iterator[str]:
         steps = [step for run in runs for step in run.work.steps.values()]
-        if [len(run.answers) for run in runs] != self._answers:
-            yield UNFAIR
         if any(value is None for run in runs for value in run.answers.values()):
             yield MISSING
         for step in steps:
@@ -74,6 +87,11 @@ class Judge:
             yield ALIKE
         if any(_large(step.value) for step in steps):
             yield LARGE
+
+
+def _shape(exercise: Exercise, runs: Sequence[Run]) -> tuple[int, ...]:
+    """How many states are visited, and how many answers each question has."""
+    return len(exercise.left_states), *[len(run.answers) for run in runs]
 
 
 def _large(value: object) -> bool:

@@ -1,25 +1,26 @@
 """From options to exercises: draw, judge, and draw again."""
 
-from contextlib import suppress
+from numbers import Integral
 from os import PathLike, urandom
+from typing import Any
 
 from mcexam.generator.blueprint import Sizes
 from mcexam.generator.dice import Dice
-from mcexam.generator.episodes import Drawer
-from mcexam.generator.guides import DeadEnd
-from mcexam.generator.kinds import blueprint_of, theory_blueprint
-from mcexam.generator.qualities import LARGE, Judge
-from mcexam.model.errors import McexamError
+from mcexam.generator.identity import fingerprint
+from mcexam.generator.kinds import DIFFICULTIES, KINDS, blueprint_of
+from mcexam.generator.limits import MAX_SIZES
+from mcexam.generator.qualities import FLAWS, LARGE
+from mcexam.generator.search import Search, Unreachable
+from mcexam.model.errors import McexamError, near_miss
 from mcexam.model.exercise import Exercise
+from mcexam.model.language import Phrase
 from mcexam.model.numbers import NumberLike
+from mcexam.model.progress import Progress, unreported
 from mcexam.model.settings import parameter
 
-MAX_COUNT = 5000
 Like = Exercise | str | PathLike[str]
-
-
-def new_seed() -> int:
-    return int.from_bytes(urandom(6))
+# After this many draws in a row that repeat earlier ones, there are taken to be no more.
+_REPEATS = 300
 
 
 def generate(
@@ -33,19 +34,22 @@ def generate(
     length: int | None = None,
     gamma: NumberLike | None = None,
 ) -> Exercise:
-    recipe = Recipe(
-        kind,
-        difficulty=difficulty,
-        like=like,
-        states=states,
-        episodes=episodes,
-        length=length,
-        gamma=gamma,
-    )
+    """A new exercise of that `kind`, or `like` another, which is an Exercise or a file's path.
+
+    The same seed gives the same exercise; with none it is drawn at random.
+    """
+    recipe = Recipe(kind, difficulty, like, states, episodes, length, gamma)
     return recipe.draw(new_seed() if seed is None else seed)
 
 
+def new_seed() -> int:
+    """Too long to find by trying them all, and short enough for any JSON reader."""
+    return int.from_bytes(urandom(6))
+
+
 class Recipe:
+    """The options of `generate`, checked once, to draw many exercises from."""
+
     def __init__(
         self,
         kind: str = "prediction",
@@ -56,38 +60,105 @@ class Recipe:
         length: int | None = None,
         gamma: NumberLike | None = None,
     ) -> None:
-        sizes = Sizes(states, episodes, length)
-        discount = None if gamma is None else parameter("gamma", gamma)
-        if like is not None:
-            from mcexam.generator.like import blueprint_like
-            from mcexam.parser import load
+        self._kind = _one_of("kind", kind, KINDS)
+        self._difficulty = _one_of("difficulty", difficulty, DIFFICULTIES)
+        self._like = like if like is None or isinstance(like, Exercise) else _load(like)
+        options = {
+            "gamma": None if gamma is None else parameter("gamma", gamma),
+            "length": _size("length", length),
+            "episodes": _size("episodes", episodes),
+            "states": _size("states", states),
+        }
+        self._fixed = {name: value for name, value in options.items() if value is not None}
+        try:
+            self._search = self._prepared(self._fixed)
+        except Unreachable as failure:
+            raise self._impossible(failure.flaw) from None
 
-            self.blueprint = blueprint_like(
-                like if isinstance(like, Exercise) else load(like), sizes, discount
-            )
-        elif kind == "theory":
-            self.blueprint = theory_blueprint(difficulty)
-        else:
-            self.blueprint = blueprint_of(kind, difficulty, sizes, discount)
-        self.drawer, self.judge = Drawer(self.blueprint), Judge(self.blueprint)
-        self.waived = {LARGE} if difficulty == "hard" or like or gamma is not None else set()
+    @property
+    def shortfalls(self) -> list[Phrase]:
+        """What variants `like` a file cannot promise, since its sizes and settings forbid it."""
+        return [_reason(flaw) for flaw in self._search.waived if flaw != LARGE]
 
     def draw(self, seed: int | str) -> Exercise:
-        dice = Dice(seed)
-        model = self.blueprint.model
-        if not model.episodes:
-            from mcexam.methods.theory import bank
-            from mcexam.model.question import Question
+        try:
+            return self._search.find(Dice(seed))
+        except Unreachable as failure:
+            raise self._impossible(failure.flaw) from None
 
-            return model.changed(
-                questions=[
-                    Question("theory", statement=id)
-                    for id in dice.shuffled(bank())[: len(model.questions)]
-                ]
-            )
-        for _ in range(3000):
-            with suppress(DeadEnd):
-                exercise = model.changed(episodes=self.drawer.episodes(dice, lambda p, f: True))
-                if not any(self.judge.flaws(exercise, self.waived)):
-                    return exercise
-        raise McexamError("generate.impossible")
+    def variants(
+        self, seed: int | str, count: int, progress: Progress = unreported
+    ) -> list[Exercise]:
+        """`count` exercises, no two the same under other names. A larger count adds to them."""
+        _size("count", count)
+        found: dict[str, Exercise] = {}
+        repeats = attempt = 0
+        while len(found) < count:
+            exercise = self.draw(f"{seed}/{attempt}" if attempt else seed)
+            attempt += 1
+            is_new = found.setdefault(fingerprint(exercise), exercise) is exercise
+            repeats = 0 if is_new else repeats + 1
+            if repeats > _REPEATS:
+                raise McexamError("generate.too_few", count=len(found), wanted=count)
+            progress(len(found), count)
+        return list(found.values())
+
+    def _prepared(self, fixed: dict[str, Any]) -> Search:
+        sizes = Sizes(*map(fixed.get, Sizes._fields))
+        if self._like is None:
+            blueprint = blueprint_of(self._kind, self._difficulty, sizes, fixed.get("gamma"))
+        else:
+            from mcexam.generator.like import blueprint_like
+
+            blueprint = blueprint_like(self._like, sizes, fixed.get("gamma"))
+        search = Search(blueprint, bounded=self._difficulty != "hard")
+        if self._like is not None:
+            search.settle()
+        elif fixed:
+            search.require()
+        return search
+
+    def _impossible(self, flaw: str) -> McexamError:
+        """The option to relax is the first whose absence lets exercises through."""
+        if not self._fixed:
+            return McexamError("generate.impossible_like", reason=_reason(flaw))
+        for name in self._fixed:
+            try:
+                self._prepared({other: v for other, v in self._fixed.items() if other != name})
+            except (Unreachable, McexamError):
+                continue
+            return McexamError("generate.impossible", reason=_reason(flaw), options=f"--{name}")
+        options = ", ".join(f"--{name}" for name in self._fixed)
+        return McexamError("generate.impossible", reason=_reason(flaw), options=options)
+
+
+def _reason(flaw: str) -> Phrase:
+    if flaw in FLAWS:
+        return Phrase(f"generate.flaw.{flaw}")
+    return Phrase("generate.flaw.untold", id=flaw)
+
+
+def _load(path: str | PathLike[str]) -> Exercise:
+    from mcexam.parser import load
+
+    if not isinstance(path, str | PathLike):
+        raise McexamError("model.not_an_exercise")
+    return load(path)
+
+
+def _one_of(option: str, value: str, known: tuple[str, ...]) -> str:
+    if value not in known:
+        hint = near_miss(str(value), known)
+        raise McexamError(
+            "generate.unknown", option=option, value=str(value), known=", ".join(known), hint=hint
+        )
+    return value
+
+
+def _size(option: str, value: int | None) -> int | None:
+    most = MAX_SIZES[option]
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, Integral) or not 1 <= int(value) <= most:
+        raise McexamError("generate.bad_size", option=option, most=most)
+    return int(value)

@@ -73,11 +73,27 @@ def _set(**roles: Any) -> Callable[[Method], Roles]:
 
 # Where a mistake can change an answer.
 
-_TD = ("td", "sarsa", "q-learning")
-
 
 def _longest(exercise: Exercise) -> int:
     return max(map(len, exercise.chains), default=0)
+
+
+def _bootstraps(exercise: Exercise, times: int = 1) -> bool:
+    """Whether some episode reaches states that are not terminal that many times."""
+    return any(len(episode) + episode.cut > times for episode in exercise.chains)
+
+
+def _has_choice(exercise: Exercise) -> bool:
+    own = exercise.state_actions.values()
+    return max(map(len, (exercise.actions, exercise.named_actions, *own))) > 1
+
+
+def _samples_only_starts(question: Question, exercise: Exercise) -> bool:
+    """Every episode starts from the one state asked about, and gives just that sample."""
+    if question.topic != "V" or (question.every_visit and _longest(exercise) > 1):
+        return False
+    starts = (e.states[0] if isinstance(e, Episode) else exercise.start for e in exercise.episodes)
+    return len({*starts, *(question.subjects or exercise.left_states)}) == 1
 
 
 def _discounts_returns(question: Question, exercise: Exercise, steps: int = 2) -> bool:
@@ -86,8 +102,16 @@ def _discounts_returns(question: Question, exercise: Exercise, steps: int = 2) -
 
 
 def _discounts(question: Question, exercise: Exercise) -> bool:
-    bootstraps = question.topic in (*_TD, "batch-td") and exercise.gamma not in (None, 1)
-    return bootstraps or _discounts_returns(question, exercise)
+    if question.online or question.topic == "batch-td":
+        return exercise.gamma not in (None, 1) and _bootstraps(exercise)
+    return _discounts_returns(question, exercise)
+
+
+def _scales_answers(question: Question, exercise: Exercise) -> bool:
+    """Multiplying every estimate by the same γ > 0 moves no argmax."""
+    ranks = question.topic in ("greedy", "epsilon-greedy") and not exercise.Q
+    unmoved = ranks and exercise.gamma != 0
+    return _discounts_returns(question, exercise, steps=1) and not unmoved
 
 
 def _chooses_visits(question: Question, exercise: Exercise) -> bool:
@@ -111,7 +135,9 @@ def _several_samples(question: Question, exercise: Exercise) -> bool:
 
 def _uneven_samples(question: Question, exercise: Exercise) -> bool:
     uneven = _several_samples(question, exercise) and bool(exercise.chains)
-    return uneven and question.sampling != "weighted"
+    return (
+        uneven and question.sampling != "weighted" and not _samples_only_starts(question, exercise)
+    )
 
 
 def _weighs(question: Question, exercise: Exercise) -> bool:
@@ -124,6 +150,31 @@ def _weighs_whole_episodes(question: Question, exercise: Exercise) -> bool:
     )
 
 
+def _weighs_later_visits(question: Question, exercise: Exercise) -> bool:
+    """Whether some weight starts after t = 0, as that of a pair does even in a single step."""
+    skips_first = question.on_pairs and "first-action" not in question.words
+    later = _longest(exercise) > 1 and not _samples_only_starts(question, exercise)
+    return _weighs_whole_episodes(question, exercise) and (skips_first or later)
+
+
+def _may_weigh_zero(question: Question, exercise: Exercise) -> bool:
+    """Not under a target that gives a chance to every action."""
+    pi = exercise.pi
+    if (
+        not pi
+        or question.topic.endswith("control")
+        or len(exercise.chains) < len(exercise.episodes)
+    ):
+        return True
+    elsewhere = pi.rule not in (None, "greedy", 0, 1) and exercise.epsilon != 0
+    return not all(
+        all(map(pi.table[state].get, exercise.listed_actions(state) or exercise.named_actions))
+        if state in pi.table
+        else elsewhere
+        for state in exercise.left_states
+    )
+
+
 def _softens(question: Question, exercise: Exercise) -> bool:
     rules = [policy.rule for policy in (exercise.pi, exercise.b) if policy]
     asked = question.topic in ("epsilon-greedy", "improvement", "control")
@@ -133,7 +184,7 @@ def _softens(question: Question, exercise: Exercise) -> bool:
 
 def _repeats_updates(question: Question, exercise: Exercise) -> bool:
     ordered = question.update == "constant-alpha" and question.every_visit
-    return (ordered or question.topic in _TD) and _longest(exercise) > 1
+    return (ordered or question.online) and _longest(exercise) > 1
 
 
 # Where students make one mistake in two ways, it has two entries, the commoner first.
@@ -142,13 +193,13 @@ MISTAKES = (
     Mistake(
         "discount-from-start",
         "1.2",
-        _discounts_returns,
+        lambda q, e: _discounts_returns(q, e) and not _samples_only_starts(q, e),
         _set(discounts=_powers, return_rule=discounted_from_start),
     ),
     Mistake(
         "discount-first-reward",
         "1.2",
-        lambda q, e: _discounts_returns(q, e, steps=1),
+        _scales_answers,
         _set(return_rule=discounted_at_once),
     ),
     Mistake(
@@ -161,7 +212,7 @@ MISTAKES = (
     Mistake(
         "state-not-pair",
         "5.3",
-        lambda q, e: q.on_pairs and _keeps_first(q, e),
+        lambda q, e: q.on_pairs and _keeps_first(q, e) and _has_choice(e),
         _set(visits=_first_visits_of_states),
     ),
     Mistake("sum-not-mean", "2.1", _several_samples, _set(divisor=lambda weights, episodes: [1])),
@@ -180,11 +231,11 @@ MISTAKES = (
     Mistake(
         "drop-zero-weights",
         "8.3",
-        lambda q, e: q.sampling == "ordinary",
+        lambda q, e: q.sampling == "ordinary" and _may_weigh_zero(q, e),
         _set(keeps_zero_weights=False),
     ),
     Mistake("inverted-ratio", "8.2", _weighs, _set(ratio=_inverted)),
-    Mistake("ratio-from-start", "8.2", _weighs_whole_episodes, _set(weight_start=lambda t: 0)),
+    Mistake("ratio-from-start", "8.2", _weighs_later_visits, _set(weight_start=lambda t: 0)),
     Mistake(
         "first-action-in-q",
         "8.2",
@@ -208,12 +259,12 @@ MISTAKES = (
     ),
     Mistake("greedy-gets-1-minus-epsilon", "6.1", _softens, _set(greedy_share=one_minus_epsilon)),
     Mistake(
-        "stale-value", "9", lambda q, e: q.topic in _TD and _longest(e) > 1, _set(bootstrap=dict)
+        "stale-value", "9", lambda q, e: q.online and _bootstraps(e, times=2), _set(bootstrap=dict)
     ),
     Mistake(
         "other-td-target",
         "9",
-        lambda q, e: q.topic in ("sarsa", "q-learning"),
+        lambda q, e: q.online and q.on_pairs and _bootstraps(e) and _has_choice(e),
         _swap("maximises", True, False),
     ),
 )

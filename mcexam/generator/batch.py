@@ -1,0 +1,66 @@
+"""The exercises of one seed, as documents, as JSON and as exercise files."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from mcexam.generator.identity import code
+from mcexam.model.exercise import Exercise
+from mcexam.model.language import catalogue
+from mcexam.solution import JSON_FORMAT, Solution
+
+if TYPE_CHECKING:
+    from mcexam.explain.document import Document
+    from mcexam.explain.voice import Voice
+
+
+class Batch(NamedTuple):
+    """The seed gives the solutions away, so it is shown only where they are."""
+
+    exercises: Sequence[Exercise]
+    seed: int
+
+    def documents(
+        self, voice: "Voice", statement: bool = True, working: bool = True
+    ) -> list["Document"]:
+        """Each is headed by its number and code, which pair a statement with its solution."""
+        documents = []
+        for number, exercise in enumerate(self.exercises, 1):
+            title = voice.catalogue.text(
+                "generate.title",
+                count=len(self.exercises),
+                title=exercise.title or voice.catalogue.text("solution.title"),
+                number=number,
+                code=code(exercise),
+            )
+            document = Solution(exercise.changed(title=title)).document(voice, statement, working)
+            seed = [voice.paragraph("generate.seed", seed=self.seed)] if working else []
+            documents.append(document._replace(blocks=[*document.blocks, *seed]))
+        return documents
+
+    def to_dict(self, lang: str, working: bool = True) -> dict[str, Any]:
+        from mcexam.model.export import exercise_json
+
+        exercises = [
+            {
+                "code": code(exercise),
+                "source": source,
+                "questions": Solution(exercise).to_dict(answers=working)["questions"],
+                "exercise": exercise_json(exercise),
+            }
+            for exercise, source in zip(self.exercises, self.sources(lang), strict=True)
+        ]
+        seed = {"seed": self.seed} if working else {}
+        return {"format": JSON_FORMAT, **seed, "exercises": exercises}
+
+    def sources(self, lang: str) -> list[str]:
+        from mcexam.parser.write import write
+
+        return [write(exercise, lang) for exercise in self.exercises]
+
+    def listing(self, lang: str) -> str:
+        """All the files as one text. A line that no reader accepts keeps them from merging."""
+        first, *others = self.sources(lang)
+        return first + "".join(
+            f"\n{catalogue(lang).text('generate.separator', number=number)}\n\n{source}"
+            for number, source in enumerate(others, 2)
+        )
