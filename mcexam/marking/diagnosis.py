@@ -63,6 +63,7 @@ def _fitting(
     fitting: dict[tuple[str, ...], Cause] = {}
     for cause in candidates:
         answers = part.mistaken(cause)
-        if all(key in answers and given[key].matches(answers[key], tolerance) for key in given):
+        fits = all(key in answers and given[key].matches(answers[key], tolerance) for key in given)
+        if fits and answers != part.solved:
             fitting.setdefault(tuple(mistake.id for mistake in cause), cause)
     return tuple(fitting.values())

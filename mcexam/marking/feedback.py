@@ -11,7 +11,6 @@ from mcexam.explain.tex import prose
 from mcexam.explain.voice import Voice
 from mcexam.marking.part import Cause, Part
 from mcexam.marking.report import Departure, Marked, Report
-from mcexam.marking.values import Given
 from mcexam.methods.run import Run
 from mcexam.model.errors import printable
 from mcexam.model.limits import MAX_WORKED_STEPS
@@ -60,11 +59,9 @@ def explain_question(story: Narrator, marked: Marked, reveal: bool = True) -> No
         _show_departure(story, marked.departure, reveal)
 
 
-def quoted(given: Given | None) -> Text:
+def quoted(typed: str) -> Text:
     """What the student typed, as plain text of a length that fits a cell."""
-    if given is None:
-        return ["—"]
-    text = printable(given.text)
+    text = printable(typed) or "—"
     return [text if len(text) <= _LONGEST_QUOTE else "…" + text[-_LONGEST_QUOTE:]]
 
 
@@ -94,7 +91,8 @@ def _show_verdicts(story: Narrator, marked: Marked, reveal: bool) -> None:
         for key in keys:
             expected = [labels.answer_text(marked.expected[key], story.voice)] if reveal else []
             verdict = story.say(f"grade.verdict.{marked.verdicts[key]}")
-            yield [_label(story, key), quoted(marked.given.get(key)), *expected, verdict]
+            typed = marked.given[key].text if key in marked.given else ""
+            yield [_label(story, key), quoted(typed), *expected, verdict]
 
     columns = ("key", "given", "expected", "verdict") if reveal else ("key", "given", "verdict")
     story.table([story.say(f"grade.column.{name}") for name in columns], rows(), len(keys))
@@ -129,7 +127,7 @@ def _show_cause(story: Narrator, marked: Marked, cause: Cause, reveal: bool) -> 
         _show_steps(story, [*new, *astray], runs)
     else:
         value = labels.answer_text(part.mistaken(cause)[astray[0]], story.voice)
-        slots = {"key": _label(story, astray[0]), "given": quoted(marked.given[astray[0]])}
+        slots = {"key": _label(story, astray[0]), "given": quoted(marked.given[astray[0]].text)}
         story.tell(story.say("grade.mistake_gives", value=value, **slots))
 
 
@@ -167,7 +165,7 @@ def _how(story: Narrator, key: Key, run: Run) -> Text:
 
 def _show_departure(story: Narrator, departure: Departure, reveal: bool) -> None:
     part, key, given = departure
-    slots = {"key": _label(story, key), "given": quoted(given)}
+    slots = {"key": _label(story, key), "given": quoted(given.text)}
     if not story.first_time(part.name, key):
         story.tell(story.say("grade.departure_again", **slots))
     elif reveal:

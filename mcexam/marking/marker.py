@@ -37,8 +37,7 @@ def grade(
 class Marker:
     """Marks any number of students on one exercise, and solves it only once for each mistake.
 
-    `stored` answers, by question, replace the solver's. `conventions` are the ids of mistakes to
-    accept as another way to answer.
+    `conventions` are the ids of mistakes to accept as another way to answer.
     """
 
     def __init__(
@@ -47,7 +46,6 @@ class Marker:
         *,
         tolerance: NumberLike = TOLERANCE,
         floats: bool = False,
-        stored: Mapping[str, dict[Key, Any]] | None = None,
         conventions: Collection[str] = (),
     ) -> None:
         if not isinstance(exercise, Exercise):
@@ -55,8 +53,6 @@ class Marker:
         self.exercise, self.conventions = exercise, conventions
         self.tolerance = read_tolerance(tolerance)
         self.parts = parts_of(exercise, floats)
-        for name, answers in (stored or {}).items():
-            self.parts[name].expected = answers
 
     def mark(self, answers: AnswersLike) -> Report:
         sheet = self._read(answers)

@@ -35,7 +35,12 @@ class Part:
 
     @cached_property
     def expected(self) -> Answers:
-        """The right answers. Working that the exercise has no data for has none."""
+        """What verdicts rest on. An exam puts its stored answers here."""
+        return self.solved
+
+    @cached_property
+    def solved(self) -> Answers:
+        """The solver's answers. Working that the exercise has no data for has none."""
         if self.scored:
             return answer(self.problem, self.question).answers
         return self.mistaken(())

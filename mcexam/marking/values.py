@@ -122,6 +122,10 @@ def _number(text: str, symbols: Collection[str]) -> tuple[Any, bool]:
     """The value, and whether it is a decimal."""
     if vulgar := re.fullmatch(r"([-+−]?) ?([¼-¾⅐-⅞])", text):
         text = vulgar[1] + normalize("NFKC", vulgar[2]).replace("⁄", "/")
+    if mixed := re.fullmatch(r"([-−]?[0-9]{1,9}) ([0-9]{1,9}/[0-9]{1,9})", text):
+        whole, part = abs(one_number(mixed[1])), one_number(mixed[2])
+        if part < 1:  # 1 2/3, as a spreadsheet shows a fraction
+            return (whole + part) * (1 if text[0].isdigit() else -1), False
     percent = text.endswith("%")
     number = attempt(one_number, text.removesuffix("%").strip())
     if number is not None:

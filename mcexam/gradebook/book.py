@@ -1,0 +1,153 @@
+"""A class's marks. Whoever gets none is listed, with the reason."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from os import PathLike
+from typing import Any, NamedTuple
+
+from mcexam.exam.record import Exam, identity
+from mcexam.exam.spreadsheet import guarded
+from mcexam.gradebook.marks import Examiner, Mark
+from mcexam.gradebook.responses import read_responses
+from mcexam.gradebook.rules import Override, Rules, half_up, read_rules
+from mcexam.gradebook.scripts import Notice, Script
+from mcexam.methods.arithmetic import as_json
+from mcexam.model.errors import McexamError, near_miss, printable
+from mcexam.model.numbers import Numeral
+from mcexam.model.progress import Progress, unreported
+from mcexam.solution import JSON_FORMAT
+
+
+class Gradebook(NamedTuple):
+    """`marks` are by id, in the order of the exam's papers."""
+
+    exam: Exam
+    rules: Rules
+    marks: dict[str, Mark]
+    notices: list[Notice]
+
+    def student(self, id: str) -> Mark:
+        """By id or e-mail. For one who has no mark, the error says why."""
+        paper = self.exam.paper(id)
+        wanted = {identity(id), identity(paper.id if paper else id)}
+        for mark in self.marks.values():
+            if identity(mark.id) in wanted:
+                return mark
+        for notice in self.notices:
+            if identity(notice.id) in wanted:
+                raise McexamError("gradebook.no_mark", id=id, reason=notice.reason)
+        raise McexamError("gradebook.unknown_student", id=id, hint=near_miss(id, self.marks))
+
+    def to_csv(self) -> str:
+        """For Moodle's gradebook. An enrolled student with no mark has empty cells, not 0."""
+        text = io.StringIO()
+        writer = csv.writer(text)
+        writer.writerow(["id", "name", *(part.number for part in self.exam.parts), "total"])
+        enrolled = {paper.id: paper.name for paper in self.exam.papers if not paper.anonymous}
+        for id, name in (enrolled | {id: mark.name for id, mark in self.marks.items()}).items():
+            cells = [""] * (len(self.exam.parts) + 1)
+            if mark := self.marks.get(id):
+                points = [*(work.points for work in mark.exercises), mark.total]
+                cells = [Numeral.of(hundredths(value)).typed() for value in points]
+            # Moodle matches an id to the letter, so one that is no formula gets no apostrophe.
+            safe_id = printable(id) if id[0].isalnum() else guarded(printable(id))
+            writer.writerow([safe_id, guarded(printable(name)), *cells])
+        return text.getvalue()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": JSON_FORMAT,
+            "points": as_json(self.exam.points),
+            "students": [mark.to_dict() for mark in self.marks.values()],
+            "notices": [notice._asdict() | {"rows": list(notice.rows)} for notice in self.notices],
+        }
+
+
+def hundredths(points: Fraction) -> Fraction:
+    return Fraction(half_up(points * 100), 100)
+
+
+def mark_class(
+    exam: Exam,
+    responses: str | PathLike[str],
+    rules: str | PathLike[str] | None = None,
+    progress: Progress = unreported,
+) -> Gradebook:
+    """Mark the filled `responses.csv`, or Moodle's export, under the rules in a TOML file."""
+    decided = Rules() if rules is None else read_rules(rules, exam)
+    read = read_responses(responses, exam)
+    notices = [notice for notice in read if isinstance(notice, Notice)]
+    students = _by_student([script for script in read if isinstance(script, Script)], exam)
+    examiner, marks = Examiner(exam, decided), {}
+    for done, (id, scripts) in enumerate(students.items(), 1):
+        mark = _chosen(scripts, examiner, decided.override.get(id))
+        if len(scripts) > 1:
+            kind, rows = "repeated" if mark else "conflict", tuple(s.row for s in scripts)
+            notices.append(Notice(kind, scripts[0].id, scripts[0].name, rows))
+        if mark:
+            marks[mark.id] = mark
+            notices += _unreadable(mark)
+        progress(done, len(students))
+    notices += _absent(exam, {*students, *(identity(notice.id) for notice in notices)})
+    book = Gradebook(exam, decided, marks, notices)
+    _require_applied(book)
+    return book
+
+
+def _by_student(scripts: Sequence[Script], exam: Exam) -> dict[str, list[Script]]:
+    students: dict[str, list[Script]] = {identity(paper.id): [] for paper in exam.papers}
+    for script in scripts:
+        students.setdefault(identity(script.id), []).append(script)
+    return {id: own for id, own in students.items() if own}
+
+
+def _chosen(
+    scripts: Sequence[Script], examiner: Examiner, override: Override | None
+) -> Mark | None:
+    """Of several different scripts none counts, unless the rules say which."""
+    rule, first = examiner.rules.repeated, scripts[0]
+    if rule is None and any(
+        (script.variants, script.responses) != (first.variants, first.responses)
+        for script in scripts
+    ):
+        return None
+    candidates = scripts if rule == "best" else scripts[-1:] if rule == "last" else scripts[:1]
+    appeal = override.responses if override else {}
+    marks = (examiner.mark(s._replace(responses={**s.responses, **appeal})) for s in candidates)
+    return max(marks, key=lambda mark: mark.total)
+
+
+def _unreadable(mark: Mark) -> Iterator[Notice]:
+    boxes = [box for box in mark.boxes if box.status == "unreadable"]
+    dates = [box.number for box in boxes if box.response.cause == "date"]
+    others = [box.number for box in boxes if box.response.cause != "date"]
+    for kind, numbers in (("date", dates), ("unreadable", others)):
+        if numbers:
+            yield Notice(kind, mark.id, mark.name, detail=", ".join(numbers))
+
+
+def _absent(exam: Exam, seen: set[str]) -> Iterator[Notice]:
+    """Spare papers are meant to be left over, and Moodle draws its own variants."""
+    numbered = {identity(paper.id) for paper in exam.papers}
+    on_paper = not seen or not seen.isdisjoint(numbered)
+    for paper in exam.papers:
+        expected = not paper.spare and (on_paper or not paper.anonymous)
+        if expected and identity(paper.id) not in seen:
+            yield Notice("absent", paper.id, paper.name)
+
+
+def _require_applied(book: Gradebook) -> None:
+    """An appeal that changed nothing, through a slip in the rules, must not pass unnoticed."""
+    marks = {identity(id): mark for id, mark in book.marks.items()}
+    for id, override in book.rules.override.items():
+        try:
+            mark = marks.get(id) or book.student(override.student)
+        except McexamError as error:
+            raise error.at(override.where) from None
+        read = {box.number for box in mark.boxes if box.status != "unreadable"}
+        for box, response in override.responses.items():
+            if box not in read:
+                slots = {"box": box, "text": response.text}
+                raise McexamError("gradebook.unusable_override", override.where, **slots)

@@ -1,0 +1,111 @@
+"""Moodle's export of a quiz's responses, in English or Italian."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from mcexam.exam.moodle import find_code
+from mcexam.exam.record import Exam, Paper, Variant
+from mcexam.gradebook.scripts import (
+    Notice,
+    Response,
+    Script,
+    Table,
+    cell,
+    name_words,
+    students_response,
+)
+from mcexam.model.errors import McexamError
+from mcexam.parser.sheets import Row
+
+_RESPONSE = re.compile("(?:response|rispostadata|risposta)([0-9]{1,4})")
+_FINISHED = ("finished", "completato", "terminato")
+_COLUMNS = {
+    "number": ("idnumber", "codiceidentificativo"),
+    "email": ("emailaddress", "indirizzoemail", "email"),
+    "first": ("firstname", "nome"),
+    "last": ("lastname", "surname", "cognome"),
+    "status": ("status", "state", "stato"),
+}
+
+
+def is_export(words: Sequence[str]) -> bool:
+    return any(map(_RESPONSE.fullmatch, words))
+
+
+def read_export(table: Table, exam: Exam) -> Iterator[Script | Notice]:
+    """Moodle draws the variants, so each is found by the code in its question's text."""
+    questions = _question_columns(table, exam)
+    columns = {role: table.column(*names) for role, names in _COLUMNS.items()}
+    if all(columns[role] is None for role in ("number", "email", "last")):
+        raise McexamError("gradebook.nobody", table.header.where())
+    enrolled = [paper for paper in exam.papers if not paper.anonymous]
+    namesakes = Counter(name_words(paper.name) for paper in enrolled)
+    by_name = {words: p for p in enrolled if namesakes[words := name_words(p.name)] == 1}
+    for row in table.rows:
+        cells = {role: cell(row, column) for role, column in columns.items()}
+        name = f"{cells['first']} {cells['last']}".strip()
+        paper = _enrolled(cells, exam, by_name.get(name_words(name)) if name else None)
+        id = paper.id if paper else cells["number"] or cells["email"] or name
+        if not id:
+            yield Notice("unknown", "", "", (row.number,))
+        elif columns["status"] is not None and cells["status"].lower() not in _FINISHED:
+            yield Notice("unfinished", id, name, (row.number,), cells["status"])
+        else:
+            yield (attempt := _attempt(id, (paper and paper.name) or name, row, questions, exam))
+            if enrolled and not paper and isinstance(attempt, Script):
+                yield Notice("not_enrolled", id, name, (row.number,))
+
+
+def _question_columns(table: Table, exam: Exam) -> dict[int, int]:
+    """The column of each question's text, and that of its response."""
+    columns = {}
+    for column, word in enumerate(table.words):
+        if response := _RESPONSE.fullmatch(word):
+            text = table.column(f"question{response[1]}", f"domanda{response[1]}")
+            if text is None:
+                raise McexamError("gradebook.no_question_text", table.header.where(column))
+            columns[text] = column
+    codes = [code for row in table.rows for text in columns if (code := find_code(cell(row, text)))]
+    if codes and not any(map(exam.variant, codes)):
+        raise McexamError("gradebook.other_exam", table.header.where(), code=codes[0])
+    return columns
+
+
+def _enrolled(cells: Mapping[str, str], exam: Exam, namesake: Paper | None) -> Paper | None:
+    """By number, by e-mail, or by name where neither of those says that it is someone else."""
+    for id in filter(None, (cells["number"], cells["email"])):
+        if (paper := exam.paper(id)) and not paper.anonymous:
+            return paper
+    if namesake is None or (namesake.email and cells["email"]):
+        return None
+    numbered = namesake.id not in (namesake.name, namesake.email)
+    return None if numbered and cells["number"] else namesake
+
+
+def _attempt(
+    id: str, name: str, row: Row, questions: Mapping[int, int], exam: Exam
+) -> Script | Notice:
+    drawn: dict[int, list[Variant]] = {part.number: [] for part in exam.parts}
+    responses: dict[str, Response] = {}
+    for text, response in questions.items():
+        # A quiz may have other questions, and may shuffle them all.
+        if found := exam.variant(find_code(cell(row, text)) or ""):
+            part, variant = found
+            drawn[part.number].append(variant)
+            responses |= _gaps(cell(row, response), variant)
+    if odd := [str(number) for number, variants in drawn.items() if len(variants) != 1]:
+        return Notice("no_variant", id, name, (row.number,), ", ".join(odd))
+    return Script(id, name, row.number, tuple(own[0] for own in drawn.values()), responses)
+
+
+def _gaps(text: str, variant: Variant) -> dict[str, Response]:
+    """From `part 1: 0.75; part 2: ; part 3: 2/3`."""
+    boxes = [answer.box for answer in variant.answers]
+    if not students_response(text).text:
+        return {}
+    before, *pieces = re.split(r"(?i)(?:^|;)\s*+parte? ([0-9]{1,4}):", text)
+    if before or list(map(int, pieces[::2])) != list(range(1, len(boxes) + 1)):
+        return dict.fromkeys(boxes, Response(text, cause="parts"))
+    typed = (students_response(piece.strip()) for piece in pieces[1::2])
+    return dict(zip(boxes, typed, strict=True))

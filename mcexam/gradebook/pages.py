@@ -1,0 +1,80 @@
+"""A student's page: their exercises, each box's verdict, and the reasons."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from mcexam.exam.folder import file_name
+from mcexam.explain import labels
+from mcexam.explain.document import Block, Document, Heading, Text
+from mcexam.explain.narrator import Cells, Narrator
+from mcexam.explain.statement import statement
+from mcexam.explain.voice import Voice
+from mcexam.gradebook.book import Gradebook, hundredths
+from mcexam.gradebook.marks import Box, Mark, Work
+from mcexam.gradebook.summary import student_name
+from mcexam.marking.feedback import explain_question, quoted
+from mcexam.render import FORMATS
+
+
+def page(book: Gradebook, mark: Mark, voice: Voice) -> Document:
+    who, rules = student_name(mark.id, mark.name), book.rules
+    total = {"total": hundredths(mark.total), "most": book.exam.points}
+    blocks: list[Block] = [
+        voice.heading(1, "grade.titled", title=book.exam.title),
+        voice.paragraph("gradebook.page.total", who=who, **total),
+    ]
+    for work in mark.exercises:
+        blocks += _exercise(work, voice)
+    blocks.append(voice.heading(2, "gradebook.page.rules"))
+    blocks.append(voice.paragraph("grade.rounding", tolerance=rules.tolerance))
+    blocks.append(voice.paragraph("gradebook.page.shares", percent=rules.carried * 100))
+    if rules.round:
+        blocks.append(voice.paragraph(f"gradebook.page.round.{rules.rounding}", step=rules.round))
+    return Document(f"{book.exam.title}: {who}", blocks, who)
+
+
+def page_path(folder: Path, mark: Mark, format: str) -> Path:
+    return (folder / file_name(mark.id)).with_suffix(FORMATS[format])
+
+
+def _exercise(work: Work, voice: Voice) -> list[Block]:
+    exercise = work.variant.exercise
+    story = Narrator(exercise, voice)
+    slots = {"points": hundredths(work.points), "most": work.part.points}
+    title = story.say("gradebook.page.exercise", number=work.part.number, **slots)
+    story.blocks += [Heading(2, title), *statement(exercise, voice)]
+    header = [story.say("gradebook.column.box")]
+    header += [
+        story.say(f"grade.column.{name}") for name in ("key", "given", "expected", "verdict")
+    ]
+    for _, group in groupby(work.boxes, key=lambda box: box.marked.part.name):
+        boxes = list(group)
+        marked = boxes[0].marked
+        story.heading(labels.question_title(marked.part.question, voice))
+        story.tell([] if marked.part.scored else story.say("grade.unscored"))
+        story.table(header, _rows(boxes, story))
+        if marked.expected is not marked.part.expected:
+            story.tell(story.say("gradebook.page.convention"))
+        if any(box.status in ("wrong", "carried", "unreadable") for box in boxes):
+            explain_question(story, marked)
+    return story.blocks
+
+
+def _rows(boxes: list[Box], story: Narrator) -> Iterator[Cells]:
+    for box in boxes:
+        yield [
+            [box.number],
+            labels.key_label(box.key, story.exercise, story.voice),
+            quoted(box.response.text),
+            labels.answer_text(box.marked.expected[box.key], story.voice),
+            _verdict(box, story),
+        ]
+
+
+def _verdict(box: Box, story: Narrator) -> Text:
+    if box.status == "void":
+        return story.say("gradebook.page.void")
+    if box.response.credit is not None:
+        return story.say("gradebook.page.marker", percent=hundredths(box.response.credit * 100))
+    return story.say(f"grade.verdict.{box.status}")

@@ -1,0 +1,123 @@
+"""The responses file: `responses.csv` as a marker filled it in, or Moodle's export."""
+
+import re
+from collections.abc import Iterator
+from os import PathLike, fspath
+
+from mcexam.exam.record import Exam, Paper
+from mcexam.gradebook import moodle
+from mcexam.gradebook.limits import MAX_RESPONSES_BYTES, MAX_RESPONSES_LINES, MAX_RESPONSES_ROWS
+from mcexam.gradebook.scripts import (
+    Notice,
+    Response,
+    Script,
+    Table,
+    cell,
+    markers_response,
+    name_words,
+)
+from mcexam.model.errors import McexamError
+from mcexam.parser.sheets import Row, Sheet, read_sheets
+
+_ID = ("id", "matricola", "codicepersona", "idnumber", "email")
+_NAME = ("name", "nome", "nominativo")
+_BOX = re.compile("[0-9]{1,2}[a-z]{1,2}")
+_ABSENT = re.compile(r"(?i)assente|ass\.?|absent|ritirat[oa]|withdrawn")
+_FORMATTED_NUMBER = re.compile(r"(\d+|[1-9]\d{0,2}(?:[.,'’\s]\d{3})+)(?:[.,]00?)?")
+_HEADER_WITHIN = 50
+
+
+def read_responses(path: str | PathLike[str], exam: Exam) -> list[Script | Notice]:
+    """A script for each row that can be marked, and a notice for whatever needs attention."""
+    sheets = [list(_filled_rows(sheet)) for sheet in read_sheets(path, MAX_RESPONSES_BYTES)]
+    tables = [table for rows in sheets if (table := _table(rows))]
+    if not tables:
+        where = next((row.where() for rows in sheets for row in rows), None)
+        raise McexamError("gradebook.no_header", where, boxes=", ".join(exam.boxes[:3]))
+    if len(tables) > 1:
+        raise McexamError("parser.several_sheets", name=fspath(path))
+    _require_aligned(table := tables[0])
+    read = moodle.read_export if moodle.is_export(table.words) else _read_sheet
+    return list(read(table, exam))
+
+
+def _filled_rows(sheet: Sheet) -> Iterator[Row]:
+    limits = {"rows": MAX_RESPONSES_ROWS, "lines": MAX_RESPONSES_LINES}
+    too_long = McexamError("gradebook.many_rows", name=sheet.source.name, **limits)
+    if sheet.source.text.count("\n") > MAX_RESPONSES_LINES:
+        raise too_long
+    filled = 0
+    for number, (offset, cells) in enumerate(sheet.rows(), 1):
+        if "".join(cells).strip():
+            if (filled := filled + 1) > MAX_RESPONSES_ROWS:
+                raise too_long
+            yield Row(number, [text.strip() for text in cells], sheet, offset)
+
+
+def _table(rows: list[Row]) -> Table | None:
+    for index, row in enumerate(rows[:_HEADER_WITHIN]):
+        words = [re.sub(r"[\W_]", "", text[:100].casefold()) if text else "" for text in row.cells]
+        ours = any(word in _ID for word in words) and any(map(_BOX.fullmatch, words))
+        if ours or moodle.is_export(words):
+            return Table(row, words, [r for r in rows[index + 1 :] if r.cells != row.cells])
+    return None
+
+
+def _require_aligned(table: Table) -> None:
+    """An unquoted decimal comma pushes every later answer into the next box."""
+    width = len(table.words)
+    named = max(column for column, text in enumerate(table.header.cells, 1) if text)
+    commas = table.header.sheet.separator == ","
+    narrowest = max(width, min((len(row.cells) for row in table.rows), default=0))
+    for row in table.rows:
+        if any(row.cells[named if commas else width :]) or (commas and len(row.cells) > narrowest):
+            raise McexamError("gradebook.extra_cells", row.where(named))
+
+
+def _read_sheet(table: Table, exam: Exam) -> Iterator[Script | Notice]:
+    columns = _box_columns(table, exam)
+    id_column, name_column = table.column(*_ID), table.column(*_NAME)
+    for row in table.rows:
+        id, name = cell(row, id_column), cell(row, name_column)
+        typed = {box: cell(row, column) for box, column in columns.items()}
+        paper = _paper(id, exam)
+        if paper is None:
+            yield Notice("unknown", id, name, (row.number,))
+        elif not all(_ABSENT.fullmatch(text) for text in typed.values() if text):
+            responses = {
+                box: Response(text, cause="date")
+                if row.is_date(columns[box])
+                else markers_response(text)
+                for box, text in typed.items()
+            }
+            known = (name if paper.anonymous else paper.name) or name or paper.name
+            yield from _oddities(paper, name, row, responses)
+            yield Script(paper.id, known, row.number, paper.variants, responses)
+
+
+def _box_columns(table: Table, exam: Exam) -> dict[str, int]:
+    found = {box: table.column(box) for box in exam.boxes}
+    if missing := [box for box, column in found.items() if column is None]:
+        raise McexamError("gradebook.missing_boxes", table.header.where(), boxes=", ".join(missing))
+    for column, word in enumerate(table.words):
+        if _BOX.fullmatch(word) and word not in found:
+            raise McexamError("gradebook.foreign_box", table.header.where(column), box=word)
+    return {box: column for box, column in found.items() if column is not None}
+
+
+def _paper(id: str, exam: Exam) -> Paper | None:
+    """A spreadsheet may show an id as `10.123.456` or `10123456,00`."""
+    formatted = _FORMATTED_NUMBER.fullmatch(id)
+    return exam.paper(id) or (formatted and exam.paper(re.sub(r"\D", "", formatted[1]))) or None
+
+
+def _oddities(
+    paper: Paper, name: str, row: Row, responses: dict[str, Response]
+) -> Iterator[Notice]:
+    """Signs that the answers were typed in another student's row."""
+    typed, known = name_words(name), name_words(paper.name)
+    if not paper.anonymous and not (typed <= known or known <= typed):
+        yield Notice("other_name", paper.id, paper.name, (row.number,), name)
+    own = paper.answers
+    if stray := [box for box, response in responses.items() if response.text and box not in own]:
+        yield Notice("stray", paper.id, paper.name, (row.number,), ", ".join(stray))

@@ -1,0 +1,137 @@
+"""The rules file: what a teacher decides after the exam, for everyone or on appeal."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from fractions import Fraction
+from math import ceil, floor
+from os import PathLike
+from typing import Any, NamedTuple
+
+from mcexam.exam.record import Exam, identity
+from mcexam.gradebook.limits import MAX_RULES_BYTES
+from mcexam.gradebook.scripts import Response, markers_response, read_share
+from mcexam.marking.marker import read_tolerance
+from mcexam.marking.report import CREDIT
+from mcexam.methods.mistakes import mistake_named
+from mcexam.model.errors import McexamError, Source, Span, near_miss
+from mcexam.model.numbers import exact
+from mcexam.model.tolerance import TOLERANCE
+from mcexam.parser.files import read_source
+from mcexam.parser.toml import parse_toml
+
+
+def half_up(value: Fraction) -> int:
+    return floor(value + Fraction(1, 2))
+
+
+_ROUNDINGS: dict[str, Callable[[Fraction], int]] = {"nearest": half_up, "up": ceil, "down": floor}
+_REPEATED = ("first", "last", "best")
+
+
+class Override(NamedTuple):
+    student: str
+    responses: Mapping[str, Response]
+    where: Span | None
+
+
+class Rules(NamedTuple):
+    """Each field is the key of that name. `override` is by the `identity` of a student's id."""
+
+    tolerance: Fraction = TOLERANCE
+    carried: Fraction = CREDIT["carried"]
+    void: frozenset[str] = frozenset()
+    accept: frozenset[str] = frozenset()
+    repeated: str | None = None
+    round: Fraction | None = None
+    rounding: str = "nearest"
+    override: Mapping[str, Override] = {}
+
+    def rounded(self, total: Fraction, most: Fraction) -> Fraction:
+        if self.round is None:
+            return total
+        return min(_ROUNDINGS[self.rounding](total / self.round) * self.round, most)
+
+
+def read_rules(path: str | PathLike[str], exam: Exam) -> Rules:
+    source = read_source(path, MAX_RULES_BYTES)
+    readers: dict[str, Callable[[Any], Any]] = {
+        "tolerance": lambda value: read_tolerance(_scalar(value)),
+        "carried": _carried,
+        "void": lambda value: frozenset(_box(box, exam) for box in _listed(value)),
+        "accept": lambda value: frozenset(mistake_named(id).id for id in _listed(value)),
+        "repeated": lambda value: _choice(value, _REPEATED),
+        "round": _step,
+        "rounding": lambda value: _choice(value, _ROUNDINGS),
+        "override": lambda value: _overrides(value, exam, source),
+    }
+    fields: dict[str, Any] = {}
+    for key, value in parse_toml(source).items():
+        try:
+            if key.lower() not in readers or key.lower() in fields:
+                hint, known = near_miss(key, readers), ", ".join(readers)
+                raise McexamError("gradebook.unknown_rule", key=key, hint=hint, known=known)
+            fields[key.lower()] = readers[key.lower()](value)
+        except McexamError as error:
+            raise error.at(_where(source, key)) from None
+    if "rounding" in fields:
+        fields.setdefault("round", Fraction(1))
+    return Rules(**fields)
+
+
+def _where(source: Source, word: str) -> Span | None:
+    """Where a key is first written, outside comments."""
+    found = re.search(rf"(?m)^[^#\n]*?(?<!\w)({re.escape(word[:100])})(?!\w)", source.text)
+    return Span(source, found.start(1), len(found[1])) if found else None
+
+
+def _scalar(value: Any) -> str:
+    if type(value) not in (str, int, float) or (isinstance(value, int) and abs(value) > 10**100):
+        raise McexamError("gradebook.not_a_value")
+    return str(value).strip()
+
+
+def _listed(value: Any) -> list[str]:
+    return [_scalar(item).lower() for item in (value if isinstance(value, list) else [value])]
+
+
+def _carried(value: Any) -> Fraction:
+    if (share := read_share(_scalar(value))) is None:
+        raise McexamError("gradebook.bad_share", value=_scalar(value))
+    return share
+
+
+def _step(value: Any) -> Fraction:
+    if (step := exact(_scalar(value))) <= 0:
+        raise McexamError("gradebook.bad_step")
+    return step
+
+
+def _choice(value: Any, choices: Collection[str]) -> str:
+    if (word := _scalar(value).lower()) not in choices:
+        raise McexamError("gradebook.bad_choice", value=word, choices=", ".join(choices))
+    return word
+
+
+def _box(box: str, exam: Exam) -> str:
+    if box.lower() not in exam.boxes:
+        raise McexamError("gradebook.unknown_box", box=box, boxes=", ".join(exam.boxes))
+    return box.lower()
+
+
+def _overrides(students: Any, exam: Exam, source: Source) -> dict[str, Override]:
+    if not isinstance(students, dict) or not all(isinstance(s, dict) for s in students.values()):
+        raise McexamError("gradebook.bad_override")
+    overrides: dict[str, Override] = {}
+    position = 0
+    for student, boxes in students.items():
+        position = max(source.text.find(student, position), position)
+        where, paper = Span(source, position, len(student)), exam.paper(student)
+        id = identity(paper.id if paper else student)
+        try:
+            if id in overrides or not all(box.lower() not in Rules._fields for box in boxes):
+                raise McexamError("gradebook.bad_override")
+            responses = {_box(b, exam): markers_response(_scalar(v)) for b, v in boxes.items()}
+        except McexamError as error:
+            raise error.at(where) from None
+        overrides[id] = Override(student, responses, where)
+    return overrides

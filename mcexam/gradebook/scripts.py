@@ -1,0 +1,108 @@
+"""What a class handed in, whichever file it came from."""
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from mcexam.exam.record import Variant
+from mcexam.model.errors import McexamError, printable
+from mcexam.model.language import Phrase
+from mcexam.parser.sheets import Row
+from mcexam.parser.tokens import attempt, number
+
+_MONTH = (
+    r"(?:gen|jan|feb|mar|apr|ma[gy]|giu|jun|lug|jul|a[gu][og]|se[tp]|o[tc]t|nov|d[ie]c)[a-z]*\.?"
+)
+_DATE = re.compile(
+    rf"(?i)\d{{1,2}}[-/. ]{_MONTH}(?:[-/. ]\d{{2,4}})?|{_MONTH}[-/. ]\d{{1,4}}"
+    r"|\d{1,4}([-/.])\d{1,2}\1\d{2,4}(?:[ T][\d:.]+)?"
+)
+
+
+class Response(NamedTuple):
+    """What is in one box. `credit` is the marker's own; `cause` makes it unreadable."""
+
+    text: str
+    credit: Fraction | None = None
+    cause: str | None = None
+
+
+class Script(NamedTuple):
+    """One student's answers by box, and their variant of each exercise."""
+
+    id: str
+    name: str
+    row: int
+    variants: tuple[Variant, ...]
+    responses: Mapping[str, Response]
+
+
+class Notice(NamedTuple):
+    """Something that a teacher must know about a student. `kind` names its sentence."""
+
+    kind: str
+    id: str
+    name: str = ""
+    rows: tuple[int, ...] = ()
+    detail: str = ""
+
+    @property
+    def reason(self) -> Phrase:
+        rows, detail = ", ".join(map(str, self.rows)), printable(self.detail)[:200]
+        return Phrase(f"gradebook.notice.{self.kind}", rows=rows, detail=detail)
+
+
+class Table(NamedTuple):
+    """`words` is the header, as letters and digits in lower case; `rows` are not blank."""
+
+    header: Row
+    words: Sequence[str]
+    rows: Sequence[Row]
+
+    def column(self, *names: str) -> int | None:
+        """The column of the first name that the header has. It may not have it twice."""
+        for name in names:
+            if self.words.count(name) > 1:
+                again = self.words.index(name, self.words.index(name) + 1)
+                where = self.header.where(again)
+                raise McexamError("gradebook.column_twice", where, name=self.header.cells[again])
+            if name in self.words:
+                return self.words.index(name)
+        return None
+
+
+def cell(row: Row, column: int | None) -> str:
+    """Without what keeps it text in a spreadsheet: `'1/2`, `="007"`."""
+    text = row.cells[column] if column is not None and column < len(row.cells) else ""
+    quoted = text.startswith('="') and text.endswith('"')
+    return (text[2:-1] if quoted else text.removeprefix("'")).strip()
+
+
+def students_response(text: str) -> Response:
+    """A dash is a box left empty."""
+    if _DATE.fullmatch(text):
+        return Response(text, cause="date")
+    return Response(text if text.strip("-–—−/") else "")
+
+
+def markers_response(text: str) -> Response:
+    """As a student's, or `ok`, or `credit 50%`."""
+    if text.lower() == "ok":
+        return Response(text, Fraction(1))
+    if credit := re.fullmatch(r"(?is)credito?\b[\s:=]*+(.*)", text):
+        share = read_share(credit[1])
+        return Response(text, share, None if share is not None else "credit")
+    return students_response(text)
+
+
+def read_share(text: str) -> Fraction | None:
+    """`50%`, `0,5` or `1/2`, between 0 and 1."""
+    value = attempt(number, text.removesuffix("%"))
+    share = value / 100 if value is not None and text.endswith("%") else value
+    return share if share is not None and 0 <= share <= 1 else None
+
+
+def name_words(name: str) -> frozenset[str]:
+    """Equal for one name, whichever comes first of given name and surname."""
+    return frozenset(re.findall(r"\w+", name.casefold()))

@@ -1,0 +1,129 @@
+"""How the class did: the marks' distribution, the hardest boxes, the commonest mistakes."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from statistics import mean, median
+
+from mcexam.explain import labels
+from mcexam.explain.document import Block, Bullets, Document, Table, Text
+from mcexam.explain.voice import Voice
+from mcexam.gradebook.book import Gradebook, hundredths
+from mcexam.gradebook.marks import Box, Mark
+from mcexam.gradebook.rules import half_up
+from mcexam.gradebook.scripts import Notice
+from mcexam.methods.mistakes import mistake_named
+from mcexam.model.errors import printable
+
+_TOP = 5
+_MOST_BANDS = 10
+_BAND_WIDTHS = [Fraction(width, 10) * 10**power for power in range(6) for width in (1, 2, 5)]
+_BAR = 24
+
+
+def summary(book: Gradebook, voice: Voice) -> Document:
+    marks = list(book.marks.values())
+    blocks: list[Block] = [voice.heading(1, "gradebook.summary.title", title=book.exam.title)]
+    if marks:
+        blocks += _distribution([mark.total for mark in marks], book.exam.points, voice)
+        blocks += _hardest(marks, voice)
+        blocks += _commonest(marks, book, voice)
+    else:
+        blocks.append(voice.paragraph("gradebook.summary.nobody"))
+    if book.notices:
+        blocks += [voice.heading(2, "gradebook.summary.notices"), notices(book.notices, voice)]
+    return Document(book.exam.title, blocks)
+
+
+def notices(listed: Sequence[Notice], voice: Voice) -> Bullets:
+    """One line each, but the absent share theirs."""
+    lines = [
+        voice.say(
+            "gradebook.summary.notice",
+            who=_who(notice, voice),
+            reason=voice.catalogue.text(notice.reason.key, **notice.reason.slots),
+        )
+        for notice in listed
+        if notice.kind != "absent"
+    ]
+    if absent := [_who(notice, voice) for notice in listed if notice.kind == "absent"]:
+        lines.append(
+            voice.say("gradebook.summary.absent", count=len(absent), who="; ".join(absent))
+        )
+    return Bullets(lines)
+
+
+def student_name(id: str, name: str) -> str:
+    return printable(id if name in ("", id) else f"{name} ({id})" if id else name)[:200]
+
+
+def _who(notice: Notice, voice: Voice) -> str:
+    return student_name(notice.id, notice.name) or voice.catalogue.text("gradebook.summary.no_id")
+
+
+def _header(voice: Voice, *names: str) -> list[Text]:
+    return [voice.say(f"gradebook.column.{name}") for name in names]
+
+
+def _distribution(totals: Sequence[Fraction], most: Fraction, voice: Voice) -> Iterator[Block]:
+    figures = {"mean": mean(totals), "median": median(totals), "low": min(totals)}
+    figures = {name: hundredths(value) for name, value in (figures | {"high": max(totals)}).items()}
+    yield voice.paragraph("gradebook.summary.marked", count=len(totals), most=most, **figures)
+    yield voice.heading(2, "gradebook.summary.distribution")
+    width = next(width for width in _BAND_WIDTHS if most / width <= _MOST_BANDS)
+    bands = -(-most // width)
+    counts = Counter(min(total // width, bands - 1) for total in totals)
+    rows: list[list[Text]] = []
+    for band in range(bands):
+        key = "gradebook.summary.band" if band < bands - 1 else "gradebook.summary.last_band"
+        span = voice.say(key, low=band * width, high=min((band + 1) * width, most))
+        bar = "█" * -(-counts[band] * _BAR // max(_BAR, *counts.values()))
+        rows.append([span, [str(counts[band])], [bar]])
+    yield Table([*_header(voice, "points", "students"), [""]], rows)
+
+
+def _hardest(marks: Sequence[Mark], voice: Voice) -> Iterator[Block]:
+    boxes: dict[str, list[Box]] = {}
+    for mark in marks:
+        for box in mark.boxes:
+            if box.credit is not None:
+                boxes.setdefault(box.number, []).append(box)
+    earned = {
+        number: mean(box.credit or Fraction(0) for box in own) for number, own in boxes.items()
+    }
+    hardest = [n for n in sorted(earned, key=earned.__getitem__)[:_TOP] if earned[n] < 1]
+    if hardest:
+        yield voice.heading(2, "gradebook.summary.hardest")
+        rows: list[list[Text]] = [
+            [[n], _asked(boxes[n], voice), [f"{half_up(earned[n] * 100)}%"]] for n in hardest
+        ]
+        yield Table(_header(voice, "box", "question", "earned"), rows)
+
+
+def _asked(boxes: Sequence[Box], voice: Voice) -> Text:
+    """What the box asks, as far as that is the same in every variant."""
+    part, key = boxes[0].marked.part, boxes[0].key
+    if any(box.marked.part.question.topic != part.question.topic for box in boxes):
+        return voice.say("gradebook.summary.varies")
+    title = labels.question_title(part.question, voice)
+    if any(box.key != key for box in boxes):
+        return title
+    return [*title, "; ", *labels.key_label(key, part.settings, voice)]
+
+
+def _commonest(marks: Sequence[Mark], book: Gradebook, voice: Voice) -> Iterator[Block]:
+    students = Counter(
+        id for mark in marks for id in _mistakes(mark) if id not in book.rules.accept
+    )
+    if students:
+        yield voice.heading(2, "gradebook.summary.commonest")
+        rows: list[list[Text]] = [
+            [voice.say(f"mistakes.{id}.name"), [id], [f"§{mistake_named(id).section}"], [str(n)]]
+            for id, n in students.most_common(_TOP)
+        ]
+        yield Table(_header(voice, "mistake", "id", "section", "students"), rows)
+
+
+def _mistakes(mark: Mark) -> list[str]:
+    wrong = (box for box in mark.boxes if box.status in ("wrong", "carried"))
+    return sorted({id for box in wrong for id in box.marked.diagnosis.ids})
