@@ -1,0 +1,1 @@
+"""The pages of `mcexam serve`: a thin layer over the library, with no rule of its own."""

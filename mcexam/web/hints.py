@@ -1,0 +1,37 @@
+"""The worked solution of one question, cut into steps."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import TypeVar
+
+from mcexam.explain.document import Block, Equations, Heading, Table
+from mcexam.explain.solution import worked_solution
+from mcexam.explain.voice import Voice
+from mcexam.methods.run import Run
+
+Item = TypeVar("Item")
+
+
+def hints(run: Run, earlier: Sequence[Run], voice: Voice) -> Iterator[list[Block]]:
+    """The working that `run` adds to the `earlier` ones: each hint has one more line of it."""
+    blocks = _working([*earlier, run], voice)[len(_working(earlier, voice)) :]
+    for index, block in enumerate(blocks):
+        if isinstance(block, Equations):
+            cuts: list[Block] = [Equations(lines) for lines in _beginnings(block.lines)]
+        elif isinstance(block, Table):
+            cuts = [Table(block.header, rows) for rows in _beginnings(block.rows)]
+        else:  # a sentence comes with the line that it leads to, unless it is the last word
+            cuts = [block] if index == len(blocks) - 1 else []
+        yield from ([*blocks[:index], cut] for cut in cuts)
+
+
+def _working(runs: Sequence[Run], voice: Voice) -> list[Block]:
+    """What lies between the working's own heading and the results."""
+    if not runs:
+        return []
+    blocks = worked_solution(runs[0].exercise, runs, voice)[1:]
+    return list(takewhile(lambda block: not isinstance(block, Heading) or block.level > 2, blocks))
+
+
+def _beginnings(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    return (items[:count] for count in range(1, len(items) + 1))

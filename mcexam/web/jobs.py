@@ -1,0 +1,58 @@
+"""What the workers do with a user's text or file, within the page's limits."""
+
+from mcexam.explain.voice import Voice
+from mcexam.model.errors import McexamError
+from mcexam.model.exercise import Exercise
+from mcexam.model.language import DEFAULT_LANGUAGE
+from mcexam.model.settings import PARAMETERS, SYMBOLIC
+from mcexam.parser import parse, parse_bytes
+from mcexam.parser.files import decode, is_workbook, suffix
+from mcexam.parser.write import write
+from mcexam.render import render
+from mcexam.render.publish import publish
+from mcexam.solution import solve
+from mcexam.web import limits
+from mcexam.web.choices import examples
+
+
+def warm_up() -> None:
+    solution_html(examples()[0].text, DEFAULT_LANGUAGE)
+
+
+def solution_html(text: str, lang: str) -> str:
+    voice = Voice(lang)
+    document = solve(_within_limits(parse(text))).document(voice)
+    html = render([document], "html", voice.catalogue, fragment=True)
+    if len(html) > limits.MAX_HTML_CHARACTERS:
+        raise McexamError("serve.too_long")
+    return html
+
+
+def solution_file(text: str, lang: str, format: str) -> tuple[str, str | bytes]:
+    """The document's title and its content."""
+    voice = Voice(lang)
+    document = solve(_within_limits(parse(text))).document(voice)
+    return document.title, publish([document], format, voice.catalogue)
+
+
+def editable_text(data: bytes, name: str, lang: str) -> str:
+    """A table as an exercise file. A text stays as it is: its errors are mended in the editor."""
+    if is_workbook(data, name) or suffix(name) in ("csv", "tsv"):
+        return write(_within_limits(parse_bytes(data, name)), lang)
+    return decode(data, name).text
+
+
+def _within_limits(exercise: Exercise) -> Exercise:
+    symbolic = any(
+        SYMBOLIC in (getattr(exercise, name), *(q.overrides.get(name) for q in exercise.questions))
+        for name in PARAMETERS
+    )
+    most = limits.MAX_SYMBOLIC_STEPS if symbolic else limits.MAX_STEPS
+    steps = 0
+    for episode in exercise.episodes:
+        if (steps := steps + len(episode)) > most:
+            id = "serve.many_symbolic_steps" if symbolic else "serve.many_steps"
+            raise McexamError(id, episode.where(), steps=exercise.steps, limit=most)
+    if extra := exercise.questions[limits.MAX_QUESTIONS :]:
+        raise McexamError("serve.many_questions", extra[0].origin, limit=limits.MAX_QUESTIONS)
+    return exercise

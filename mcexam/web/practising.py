@@ -1,0 +1,117 @@
+"""The Practise page and its requests. The address names the exercise, so nothing is stored."""
+
+import re
+from functools import lru_cache
+from secrets import randbelow
+from typing import Any, NamedTuple
+
+from flask import Blueprint, abort, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from mcexam.explain.statement import statement
+from mcexam.generator import DIFFICULTIES, KINDS, generate
+from mcexam.marking import Report
+from mcexam.methods.mistakes import MISTAKES
+from mcexam.web.pages import article, page, voice
+from mcexam.web.sheet import Sheet
+
+_SEEDS = 1_000_000
+
+practising = Blueprint("practising", __name__)
+
+
+class Address(NamedTuple):
+    kind: str
+    difficulty: str
+    seed: int
+
+
+@practising.get("/practise")
+def exercise() -> ResponseReturnValue:
+    speaker = voice()
+    if "seed" not in request.args:
+        kind, difficulty = _choice()
+        fresh = Address(kind, difficulty, randbelow(_SEEDS))
+        return redirect(url_for(".exercise", **fresh._asdict(), lang=speaker.lang))
+    address = _address()
+    sheet = _sheet(address)
+    return page(
+        "practise",
+        address=address,
+        kinds=KINDS,
+        difficulties=DIFFICULTIES,
+        mistakes=dict.fromkeys(mistake.id for mistake in MISTAKES),
+        statement=article(statement(sheet.exercise, speaker)),
+        sections=sheet.sections(speaker),
+    )
+
+
+@practising.post("/api/check")
+def check() -> dict[str, Any]:
+    sheet = _sheet(_address())
+    report = sheet.mark(_answers())
+    feedback = sheet.feedback(report, voice())
+    causes = [marked.diagnosis.causes for marked in report.questions]
+    return {
+        "summary": _summary(report),
+        "perfect": report.score == 1,
+        # For the tally, which counts a mistake only where no other explains the answers.
+        "mistakes": sorted({mistake.id for own in causes if len(own) == 1 for mistake in own[0]}),
+        "verdicts": {
+            marked.part.name: {str(key): verdict for key, verdict in marked.verdicts.items()}
+            for marked in report.questions
+        },
+        "feedback": {name: article(blocks) for name, blocks in feedback.items() if blocks},
+    }
+
+
+@practising.post("/api/hint")
+def hint() -> dict[str, Any]:
+    sheet, name = _sheet(_address()), request.args["question"]
+    hints = sheet.hints(name, voice()) if name in sheet.parts else []
+    step = request.args.get("step", 0, type=int)
+    if not 1 <= step <= len(hints):
+        abort(404)
+    return {"html": article(hints[step - 1]), "more": step < len(hints)}
+
+
+@practising.post("/api/solution")
+def solution() -> dict[str, str]:
+    return {"html": article(_sheet(_address()).solution(voice()))}
+
+
+def _choice() -> tuple[str, str]:
+    kind, difficulty = request.args.get("kind", KINDS[0]), request.args.get("difficulty", "medium")
+    if kind not in KINDS or difficulty not in DIFFICULTIES:
+        abort(404)
+    return kind, difficulty
+
+
+def _address() -> Address:
+    seed = re.fullmatch("[0-9]{1,20}", request.args["seed"]) or abort(404)
+    return Address(*_choice(), int(seed[0]))
+
+
+@lru_cache(maxsize=64)
+def _sheet(address: Address) -> Sheet:
+    return Sheet(generate(address.kind, seed=address.seed, difficulty=address.difficulty))
+
+
+def _answers() -> dict[str, dict[str, str]]:
+    """Question → key → what was typed."""
+    answers = request.get_json(force=True)
+    if not _maps_to(answers, dict) or not all(_maps_to(own, str) for own in answers.values()):
+        abort(400)
+    return dict(answers)
+
+
+def _maps_to(mapping: object, kind: type) -> bool:
+    return isinstance(mapping, dict) and all(isinstance(item, kind) for item in mapping.values())
+
+
+def _summary(report: Report) -> str:
+    words, verdicts = voice().catalogue, [item.verdict for item in report.items]
+    if report.score == 1:
+        return words.text("serve.practise.perfect")
+    right, percent = verdicts.count("right"), round(100 * report.score)
+    return words.text("serve.practise.score", count=right, total=len(verdicts), percent=percent)
