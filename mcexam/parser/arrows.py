@@ -54,9 +54,11 @@ def _step(piece: str) -> Step:
     state, arrow = name(match[1]), match[2]
     label = arrow[1:].rstrip(DASHES + " \t")
     if _sign_is_unclear(arrow):
-        raise McexamError("parser.unclear_sign", state=state, reward=label.strip(DASHES + " ()"))
-    if re.match(r"[-−]++\s*+[^0-9.\\\s]", label):  # the long tail of `--up:2-->`
+        raise McexamError("parser.unclear_sign", state=state, reward=label.strip(DASHES + " \t()"))
+    if label[0] in DASHES and re.match(r"[-−]++\s*+[^0-9.\\\s]", label):  # `--up:2-->`
         label = label.lstrip(DASHES)
+    elif label[0] in DASHES and arrow[-1] in DASHES:  # `--1:2-->`: is the action 1 or -1?
+        raise McexamError("parser.bad_arrow")
     return (state, *_action_and_reward(label))
 
 

@@ -4,9 +4,8 @@ import re
 from fractions import Fraction
 
 from mcexam.model.errors import McexamError
-from mcexam.model.names import name_of
 from mcexam.parser.markup import cleared
-from mcexam.parser.tokens import name, number, remembered
+from mcexam.parser.tokens import name, number, remembered, spaced_name
 
 _TRUE = ("1", "true", "vero", "yes", "y", "sì", "si", "x", "t", "v", "✓")
 _FALSE = ("", "0", "false", "falso", "no", "n", "f")
@@ -40,7 +39,7 @@ def state(cell: str) -> str:
         return name(text[:-2])
     if text.startswith("[") and text.endswith("]"):
         return name(f"({','.join(text[1:-1].replace(',', ' ').split())})")
-    return name_of(text) if re.fullmatch(r"[^\W\d]\w*+(?:[ '-]\w++)++", text) else name(text)
+    return spaced_name(text)
 
 
 @remembered

@@ -30,6 +30,8 @@ class Written(NamedTuple):
 def read_episode(body: Text, labelled: bool) -> Written:
     body, times = _without_count(_without_full_stop(body))
     text = body.text
+    if len(text) > MAX_STEPS and _has_too_many_steps(text):
+        raise McexamError("model.too_many_steps", body.span, limit=MAX_STEPS)
     if "→" not in text and "=" in text and "\\xrightarrow" not in text:
         from mcexam.parser.summaries import read_summary
 
@@ -47,6 +49,12 @@ def episode_of(chain: arrows.Chain, cut: bool, locate: Locator) -> Episode:
         raise McexamError("parser.missing_action", locate(actions.index(None)))
     states += (chain.last or TERMINAL,)
     return Episode.as_read(states, rewards, None if unnamed else actions, cut, locate)
+
+
+def _has_too_many_steps(text: str) -> bool:
+    """Told from the marks alone, before a huge line is cut into pieces."""
+    heads = text.count("→") + text.count("\\xrightarrow")
+    return (heads or (text.count(",") + text.count(";")) // 4) > MAX_STEPS
 
 
 def _chain(body: Text) -> tuple[str, arrows.Chain, Callable[[Text, int], Span]]:

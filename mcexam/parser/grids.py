@@ -33,7 +33,7 @@ def exercise_in(sheets: list[Sheet]) -> Exercise:
 def read_embedded(reader: Reader, first: Text) -> int | None:
     """Read the table that starts on this line of a text, if one does, and say where it ends."""
     for separator in (*"|&", *SEPARATORS, " "):
-        if separator not in first.text:
+        if separator not in first.text or not first.text.strip("|-: "):
             continue
         quoted = separator in SEPARATORS and len(first.text) < _LONGEST_HEADER
         sheet = Sheet(first.source, separator, first.offset, quoted and '"' in first.text)
@@ -47,17 +47,25 @@ def read_embedded(reader: Reader, first: Text) -> int | None:
 
 
 def _opens_table(sheet: Sheet) -> bool:
-    return is_header(next(sheet.rows())[1]) or bool(_sideways_rows(sheet))
+    if _sideways_rows(sheet):
+        return True
+    filled = (cells for _, cells in islice(sheet.rows(), _TALLEST) if "".join(cells).strip())
+    header = next(filled, [])
+    if not is_header(header) or len(header[0].split()) > 3:  # `the states are A, S, T`
+        return False
+    # With no row under it, `state, action, reward` is only a legend.
+    below = next(filled, [])
+    return len(below) > 1 and not _is_text(below) and "→" not in cleared("".join(below))
 
 
 def _read_block(reader: Reader, sheet: Sheet) -> int | None:
     """A table typed in Markdown or LaTeX, or copied from a PDF: it ends with its lines."""
     top = _block(sheet, 2 * _TALLEST)
-    if top and is_header(top[0][1]):
+    if _is_sideways(block := top):
+        _read_sideways(reader, sheet, block)
+    elif top and is_header(top[0][1]):
         block = _block(sheet)
         _read_upright(reader, sheet, block[0], block[1:])
-    elif _is_sideways(block := top):
-        _read_sideways(reader, sheet, block)
     else:
         first = sheet.line(sheet.start).part(0)
         if first.text[0] == sheet.separator == "|" and _has_number(first.text.split("|")):
@@ -85,34 +93,29 @@ def _spaced_block(rows: Iterator[Row]) -> list[Row]:
     first = next(rows, None)
     if first is None or not column_named(first[1][0]):
         return []
-    if is_header(first[1]) and all(map(column_named, first[1])):
+    named = set(map(column_named, first[1]))
+    if None not in named and {"state", "reward"} <= named:
         return [first, *takewhile(lambda row: not re.search("[=:#]", "".join(row[1])), rows)]
     block = [first, *takewhile(lambda row: column_named(row[1][0]), islice(rows, _TALLEST))]
-    return block if not is_header(first[1]) and _has_number(block[-1][1] + first[1]) else []
+    return block if _is_sideways(block) and any(_has_number(row) for _, row in block) else []
 
 
 def _read_sheet(reader: Reader, sheet: Sheet) -> bool:
     """Read the sheet, and say whether it had a table."""
     rows, found = sheet.rows(), False
-    strays: list[int] = []
     for offset, cells in rows:
-        if is_header(cells):
+        if _first_heading(cells) and (block := _sideways_rows(sheet._replace(start=offset))):
+            _read_sideways(reader, sheet, block)
+            next(row for row in rows if row[0] == block[-1][0])  # move past it
+            found = True
+        elif is_header(cells):
             around: list[Row] = []
             _read_upright(reader, sheet, (offset, cells), _steps(rows, cells, around))
             for row in around:
                 _read_line(reader, sheet, *row)
             found = True
-        elif _first_heading(cells) and (block := _sideways_rows(sheet._replace(start=offset))):
-            _read_sideways(reader, sheet, block)
-            next((row for row in rows if row[0] == block[-1][0]), None)  # move past it
-            found = True
-        elif not _read_line(reader, sheet, offset, cells):
-            strays.append(offset)
-            if found or len(strays) > _TALLEST:
-                break
-    # A title or two may have a number beside them; more than that is a table with no header.
-    if strays and (not found or len(strays) > 2 or strays[-1] == offset):
-        raise McexamError("parser.no_header", sheet.line(strays[0]).part(0).span)
+        else:
+            _read_line(reader, sheet, offset, cells)
     return found
 
 
@@ -141,33 +144,31 @@ def _is_text(cells: list[str]) -> bool:
     return len(first.split()) > 2 or bool(re.match(r"(?i)episod\w+ ", first))
 
 
-def _is_setting(cell: str) -> bool:
-    return attempt(read_key, cleared(cell).strip(" :=")) is not None
-
-
-def _read_line(reader: Reader, sheet: Sheet, offset: int, cells: list[str]) -> bool:
-    """Read a row outside the table as a line of text, unless it looks like a table's row."""
+def _read_line(reader: Reader, sheet: Sheet, offset: int, cells: list[str]) -> None:
+    """A row outside the table: a line of text, or a setting and its value in two cells."""
     filled = [column for column, cell in enumerate(cells) if cell.strip()]
     if not filled:
-        return True
+        return
     first, last = sheet.cell(offset, filled[0]), sheet.cell(offset, filled[-1])
-    if len(filled) == 2 and _is_setting(first.text) and not _is_step(first.text):
-        key, value = (cell._replace(text=cleared(cell.text)).part(0) for cell in (first, last))
-        reader.settings.assign(key.part(0, len(key.text.rstrip(" :="))), value)
-    elif len(filled) > 1 and _has_number(cells) and not re.search("^#|=|:|->|→", first.text):
-        return False
+    key = first._replace(text=cleared(first.text).rstrip(" :=")).part(0)
+    is_line = len(filled) == 1 or re.search("^#|[=:→]", key.text)
+    has_number = not is_line and _has_number(cells)
+    if len(filled) == 2 and not is_line and _may_be_setting(key.text, has_number):
+        reader.settings.assign(key, last._replace(text=cleared(last.text)).part(0))
+    elif has_number:
+        raise McexamError("parser.no_header", sheet.line(offset).part(0).span)
     else:
         text = sheet.source.text[first.offset : last.offset + len(last.text)]
-        for line in first._replace(text=text.replace('"', " ") if sheet.quoted else text).split(
-            "\n"
-        ):
+        unquoted = text.replace('"', " ") if sheet.quoted else text
+        for line in first._replace(text=unquoted).split("\n"):
             reader.line(line)
-    return True
 
 
-def _is_step(cell: str) -> bool:
-    """`B | 1` in two cells is a state and its reward sooner than the setting `b = 1`."""
-    return len(cell) == 1 and cell.isascii()
+def _may_be_setting(key: str, has_number: bool) -> bool:
+    """`gama` beside a number is a misspelt setting; `B` beside one is a step with no header."""
+    if attempt(read_key, key):
+        return key != "B"
+    return has_number and len(key) > 3
 
 
 def _has_number(cells: list[str]) -> bool:
@@ -203,12 +204,15 @@ def _sideways_rows(sheet: Sheet) -> list[Row]:
                 break
             block[heading] = offset, cells
     rows = list(block.values())
-    # `S, 1` above `R, 2` is two flat lists.
-    return rows if _is_sideways(rows) and block["state"][1][0].strip() not in ("S", "s") else []
+    return rows if _is_sideways(rows) else []
 
 
 def _is_sideways(block: list[Row]) -> bool:
-    return len(block) <= _TALLEST and {"state", "reward"} <= {_first_heading(c) for _, c in block}
+    """Whether the rows open with headings. A lone `S` or `R` may be a state, so it needs `t`."""
+    openers = [next((cell.strip() for cell in cells if cell.strip()), "") for _, cells in block]
+    timed = bool(block) and column_named(openers[0]) == "t" and not is_header(block[0][1])
+    headings = {column_named(opener) for opener in openers if timed or len(opener) > 1}
+    return len(block) <= _TALLEST and {"state", "reward"} <= headings
 
 
 def _read_sideways(reader: Reader, sheet: Sheet, block: list[Row]) -> None:

@@ -5,7 +5,7 @@ import re
 from mcexam.model.errors import McexamError, near_miss
 from mcexam.model.names import Key, Subject
 from mcexam.parser.markup import cleared
-from mcexam.parser.tokens import name, separated
+from mcexam.parser.tokens import name, separated, spaced_name
 
 # Each quantity and what it may be about: a state, a pair, a choice, a transition or a time.
 _SHAPES = {
@@ -72,7 +72,7 @@ def subject_of(quantity: str, inside: str) -> Subject:
     sides = [separated(side, ",;") for side in inside.split("|", 2)]
     shape = "|".join(",".join("s" * len(side)) for side in sides)
     if shape in _SHAPES[quantity]:
-        names = tuple(name(item) for side in reversed(sides) for item in side)
+        names = tuple(spaced_name(item) for side in reversed(sides) for item in side)
         return names[0] if shape == "s" else names
     if quantity == "V" and re.fullmatch(r"[-−0-9,\s]++", inside):  # can only be V((1,2))
         return name(f"({inside})")

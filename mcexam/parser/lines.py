@@ -9,7 +9,8 @@ _BULLET = r"(?:[-*+>]\s|[•◦▪·‣●]|−\s|\(?(?:[0-9]{1,9}|[a-z])\)(?!\s
 _INDEX = r"\s*+(?:[#n][.°]?\s*+)?_?\{?\w?[0-9₀-₉]*+(?<=[0-9₀-₉])\}?"
 _EPISODE = r"(?i:episodio|episode|ep\.?|traiettoria|trajectory)"
 _LABEL = (
-    rf"{_EPISODE}(?:{_INDEX}(?:\s*+[:=)]|\.(?![0-9])|\s[-−]\s|\s|$)|\s*+[:=])"
+    rf"{_EPISODE}(?:{_INDEX}(?:\s*+[:=)]|\.(?![0-9])|\s[-−]\s|\s|$)|(?:\s[A-Z])?\s*+[:=])"
+    r"|(?i:(?:primo|secondo|terzo|quarto|quinto|first|second|third|\w+th) episod[ioe]++)\s*+:"
     rf"|[Eeτ]_?\{{?[0-9₀-₉]++\}}?\s*+[:=)]"
 )
 # The bullets and the label that a line opens with, if any.
@@ -26,16 +27,22 @@ _DATA_ANYWHERE = (
     ("→", rf"(?<![\w{{]){_NUMBER}[)\]]?[-−\s]{{0,9}}+→"),
     ("→", rf"{_IN_TUPLE}[^()]{{0,40}}+\)[-−\s]{{0,9}}+→|→\s*+(?=\()[^)]{{0,40}}?{_IN_TUPLE}"),
     ("\\", rf"{_LATEX}\s*+(?:\[[^\]]{{0,40}}\]\s*+)?[\[{{](?:[^\]}}]{{0,40}}?[\s,:=])?{_NUMBER}"),
-    (",", rf"(?:\({_WORD}(?:{_COMMA}{_WORD})?{_IN_TUPLE}\)[\s,;]*+){{2}}"),
+    (",", rf"(?:\({_WORD}(?:{_COMMA}{_WORD})?{_IN_TUPLE}\)[^\w(]{{0,6}}+){{2}}"),
     (",;", rf"\b{_WORD}{_COMMA}{_NUMBER}>?{_COMMA}<?(?:{_WORD}{_COMMA}){{1,2}}{_NUMBER}"),
     (">", rf"[-−=]{_NUMBER}\)?[-−=]?\s?>"),
 )
 _BROKEN_ARROW = (
-    rf"{NAME}(?:\s*+(?:[-−=]\S{{0,40}}?\s?>|[⇒←]|>\s*+\S++$)|\s++[-−]\(?{_NUMBER}\)?[-−])"
+    rf"{NAME}(?:\s*+(?:[-−=]\S{{0,40}}?\s?>|[⇒←]|>\s*+\S++$)|\s++[-−]++\(?(?:\w++:)?{_NUMBER})"
 )
-_SPACED_STEPS = rf"(?:[^\W\d]\w{{0,2}}+\s++(?:[^\W\d]++\s++)?{_NUMBER},?(?:\s++|$)){{2,}}+\w*+"
-# Half of an episode's line, left on a line of its own; or the label of several episodes.
-_FRAGMENT = r"(?i)\(?[x×] ?[0-9]++\)?$|(?:…|\.\.\.)$|episod\w++\s*+#?[0-9].*"
+# Whole lines: steps with only blanks between them, a row of numbers, a table's row, a broken list,
+# JSON, a count or dots left on a line of their own, the label of several episodes.
+_DATA_ALONE = (
+    rf"(?:[^\W\d]\w{{0,2}}+\s++(?:[^\W\d]++\s++)?{_NUMBER},?(?:\s++|$)){{2,}}+\w*+"
+    rf"|\S{{1,7}}+(?:\s++{_NUMBER}){{2,}}+|(?=\|).*\|\s*+{_NUMBER}\s*+(?:\|.*)?"
+    rf"|\(?\w{{1,3}}+{_COMMA}(?:\w++{_COMMA})?{_NUMBER}{_COMMA}.*"
+    r"|[\[{](?=.*,)(?=.*[0-9]).*[\]}],?"
+    r"|\(?[xX×] ?[0-9]++\)?|…|\.\.\.|(?i:episod)\w++\s*+#?[0-9].*"
+)
 _LIST = (
     rf"(?:[(\[{{]\s*+)??{NAME}{_COMMA}(?:{NAME}{_COMMA}){{0,2}}{_NUMBER}\s*+"
     r"(?:[.)\]]*+$|[)\]]?\s*+(?:[x×*(]\s*+x?[0-9]|[0-9]++ (?:volt|time))"
@@ -53,6 +60,8 @@ def may_open_table(typed: str) -> bool:
     if start.startswith("|"):
         return True
     if "->" in start or "→" in start or "=" in start or "\\xr" in start or start.startswith("#"):
+        return False
+    if ":" in start and is_assignment(start):
         return False
     is_row = start.count(" ") > 1 or any(separator in start for separator in ",;\t|&")
     return (is_row or start[:1] in "sS") and bool(re.search(_HEADINGS, start.lower()))
@@ -90,7 +99,9 @@ def only_numbers(text: str) -> bool:
 def is_assignment(text: str) -> bool:
     """Whether the line gives a value to a key, and is not a sentence that holds `=` or `:`."""
     key, sign, value = text.replace(":", "=", 1).partition("=")
-    if not sign or not key.strip() or value.startswith(">"):
+    if not sign:
+        return _lacks_its_sign(text)
+    if value.startswith(">"):
         return False
     head, bracket, _ = key.partition("(")
     equals = text[len(key) :].startswith(("=", ":="))
@@ -101,6 +112,14 @@ def is_assignment(text: str) -> bool:
     return len(key.split()) <= 3 and bool(re.fullmatch(number, value))
 
 
+def _lacks_its_sign(text: str) -> bool:
+    """`V(A) 3`, `alpha 0,1`, `b uniform`."""
+    key, _, value = text.rpartition(" ")
+    is_value = only_numbers(value) or value.startswith(("uniform", "greedy"))
+    head, bracket, _ = key.partition("(")
+    return is_value and (not bracket or key.endswith(")")) and bool(setting_named(head))
+
+
 def stray_data(text: str) -> re.Match[str] | None:
     """The data in a line that no notation can read: inside a sentence, or badly broken."""
     for symbols, pattern in _DATA_ANYWHERE:
@@ -108,7 +127,6 @@ def stray_data(text: str) -> re.Match[str] | None:
             return found
     if any(symbol in text for symbol in "-−>⇒←") and (found := re.match(_BROKEN_ARROW, text)):
         return found
-    if text.lower().startswith(("x", "×", "(", "…", ".", "episod")):
-        return re.match(_FRAGMENT, text) or re.fullmatch(_SPACED_STEPS, text)
-    words = text.split(None, 4)
-    return re.fullmatch(_SPACED_STEPS, text) if len(words) > 3 and len(words[0]) <= 3 else None
+    words = text.split(None, 2)
+    is_title = len(words) == 2 and len(words[0]) > 3 and words[0][:3].lower() != "epi"
+    return None if is_title else re.fullmatch(_DATA_ALONE, text)  # the pattern is slow to compile

@@ -8,6 +8,8 @@ _LOOK_ALIKES = {
     **dict.fromkeys("‐‑", "-"),
     **dict.fromkeys("⟶➔➜➝➞⇾↦🡪\uf0e0", "→"),
     **dict.fromkeys("“”", '"'),
+    # Word's Symbol font keeps these at private code points.
+    **dict(zip("\uf067\uf061\uf065\uf070\uf0ae\uf02d\uf03d", "γαεπ→−=", strict=True)),
     **dict(zip("⟨⟩∣⁄ɣɛ∶", "()|/γε:", strict=True)),
 }
 _COMMANDS = {
@@ -57,6 +59,7 @@ def _plain_character(match: re.Match[str]) -> str:
 def _without_latex(line: str) -> str:
     if line.count("\\") == line.count("\\xrightarrow") and "&" not in line:
         return line
+    line = re.sub(r"(\w[_^])(?:\{\\pi\}|\\pi\b)", lambda m: f"{m[1]}π".rjust(len(m[0])), line)
     if "_" in line:
         subscript = rf"_(?:\{{{_STYLED}\}}|{_STYLED})"
         line = re.sub(subscript, lambda m: f"_{{{m[1] or m[2]}}}".ljust(len(m[0])), line)

@@ -35,7 +35,8 @@ _ALTERNATIVE = (
 _NOT_A_TIME = r"(?<!\bt = )(?<!\bt=)(?<!tempo )(?<!time )(?<!passo )(?<!step )"
 _GIVEN = rf"{_NOT_A_TIME}(?<![\w{{-])({_VALUE})(?!{_COUNTED})(\s*+%|\s(?i:per ?cent))?"
 _DISCOUNTS = (
-    rf"(?:γ|(?i:\bgamma|\bscont[oa]|\bdiscount))(?:\^\S++)?[^\d.;!?∈<>≤\[]{{0,80}}?{_GIVEN}",
+    rf"(?:γ|(?i:\bgamma|(?<!senza )\bscont[oa]|(?<!no )(?<!without )\bdiscount))(?:[_^]\S++)?"
+    rf"[^\d.;!?∈<>≤\[]{{0,80}}?{_GIVEN}",
     r"(?<![\w.,])(0[.,][0-9]++|[0-9]++(?=\s?%))(\s?%)?\s(?:\w++\s){0,3}(?i:sconto|discount)",
 )
 _QUANTITY = rf"\b([VQN]|[vq](?=[(_^])){ORNAMENT}(?![^\W\d])"
@@ -45,7 +46,10 @@ _LINK = r"(?:[=≈←:]|\b(?i:vale|valgono|valga|ad?|è|sono|sia|d[ai]|to|at|is|
 _TABLE = (
     rf"(?:{_QUANTITY}(?:{_SUBJECT})?|{_INITIAL})(?:[^\W\d]|[\s'’-]){{0,60}}?{_LINK}\s*+{_GIVEN}"
 )
-_RETURN = r"(?:\bG(?:_?\{?[0-9]++\}?)?\s*+=|\b[Rr]eturn(?:\s++[^\W\d]++){0,3}+)\s*+[-+−]?[0-9]"
+_RETURN = (
+    r"(?:\bG(?:_?\{?[0-9]++\}?)?\s*+="
+    rf"|\b[Rr]eturn(?:\s++[^\W\d]++){{0,2}}?\s++{_LINK})\s*+{_GIVEN}"
+)
 
 
 class _Passage:
@@ -62,13 +66,16 @@ class _Passage:
         return self.lines[index].part(match.start() - start, match.end() - start).span
 
 
-def settle(
-    sentences: list[Text], headings: list[Text], settings: Settings, has_episodes: bool
-) -> list[Mention]:
+def refuse_other_returns(sentences: list[Text], returns: set[Fraction]) -> None:
+    statement = _Passage(sentences)
+    for match in re.finditer(_RETURN, statement.text):
+        if attempt(one_number, match[1]) not in returns:
+            raise McexamError("parser.episode_in_words", statement.span(match))
+
+
+def settle(sentences: list[Text], headings: list[Text], settings: Settings) -> list[Mention]:
     """Set the parameters that only prose gives, and return the numbers still unread."""
     statement, gamma_is_set = _Passage(sentences), "gamma" in settings.values
-    if not has_episodes and (described := re.search(_RETURN, statement.text)):
-        raise McexamError("parser.episode_in_words", statement.span(described))
     _read_parameters(statement, settings)
     passages = [statement, *(_Passage([line]) for line in headings if not _is_setting(line.text))]
     given = settings.fields()

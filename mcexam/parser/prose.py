@@ -1,5 +1,7 @@
 """The lines that are not data: a title, a statement, comments."""
 
+from fractions import Fraction
+
 from mcexam.model.errors import McexamError
 from mcexam.model.exercise import Exercise, Mention
 from mcexam.parser.lines import stray_data
@@ -9,10 +11,10 @@ from mcexam.parser.tokens import Text, attempt, name
 MAX_LINE = 10_000
 MAX_PROSE = 200_000
 _LONGEST_TITLE = 100
-# A line with none of these, and no V, Q, N or G, gives no number to any setting.
+# A line with none of these, and no V, Q or N, gives no number to any setting.
 _CUES = (
     *("γ", "gamma", "scont", "discount", "α", "alpha", "alfa", "ε", "epsilon"),
-    *("inizial", "initial", "return", "v(", "q("),
+    *("inizial", "initial", "v(", "q("),
 )
 
 
@@ -49,9 +51,12 @@ class Prose:
         if _has_cue(comment.text) and any(map(str.isdigit, comment.text)):
             self._headings.setdefault(comment.text, comment)
 
-    def take_lone_name(self) -> Text | None:
-        """The last line, if it was only a name: an arrow has shown it to be a first state."""
+    def take_lone_name(self, arrow: Text) -> Text | None:
+        """The line before `arrow`, if it was only a name: it turns out to be a first state."""
         if not self._sentences or attempt(name, self._sentences[-1].text) is None:
+            return None
+        last = self._sentences[-1]
+        if any(map(str.isalpha, arrow.source.text[last.offset + len(last.text) : arrow.offset])):
             return None
         if self.paragraphs:
             self.paragraphs.pop()
@@ -59,14 +64,21 @@ class Prose:
             self.title = None
         return self._sentences.pop()
 
-    def settle(self, settings: Settings, has_episodes: bool) -> list[Mention]:
+    def settle(self, settings: Settings) -> list[Mention]:
         """Take γ, α and ε from the sentences, and return the numbers that nothing reads."""
         if not self._headings and not any(_has_cue(line.text) for line in self._sentences):
             return []
         from mcexam.parser import mentions
 
         headings = list(self._headings.values())
-        return mentions.settle(self._sentences, headings, settings, has_episodes)
+        return mentions.settle(self._sentences, headings, settings)
+
+    def refuse_described_episodes(self, returns: set[Fraction]) -> None:
+        """A return that a sentence gives must be that of some summary."""
+        if self._sentences:
+            from mcexam.parser import mentions
+
+            mentions.refuse_other_returns(self._sentences, returns)
 
     def refuse_lost_steps(self, exercise: Exercise) -> None:
         """`B 1` or `B, l`, where B is a state, is a mistyped episode sooner than a remark."""
@@ -76,7 +88,8 @@ class Prose:
             if not rest or first.isdigit() or attempt(name, first) not in states:
                 continue
             comma, reward = "," in line.text[: len(first) + 2], rest[0].lstrip("+-−")[:1].isdigit()
-            if (comma and reward) or (len(rest) == 1 and (comma or reward)):
+            listed = all(len(item.split()) < 2 for item in line.text.split(","))
+            if (comma and (reward or listed)) or (reward and len(rest) == 1):
                 raise McexamError("parser.stray_data", line.span)
 
     def _count(self, typed: str, line: Text) -> None:
@@ -87,4 +100,4 @@ class Prose:
 
 def _has_cue(text: str) -> bool:
     lower = text.lower()
-    return any(cue in lower for cue in _CUES) or any(letter in text for letter in "VQNG")
+    return any(cue in lower for cue in _CUES) or any(letter in text for letter in "VQN")

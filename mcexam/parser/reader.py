@@ -40,10 +40,9 @@ class Reader:
         self._lone_step: Text | None = None
 
     def read(self, source: Source) -> None:
-        text, start = source.text, 0
-        while start < len(text):
-            end = text.find("\n", start)
-            end = len(text) if end < 0 else end
+        text, start, filled = source.text, 0, re.compile(r"\S.*")
+        while found := filled.search(text, start):
+            start, end = text.rfind("\n", 0, found.start()) + 1, found.end()
             line = Text(text[start:end], source, start)
             if lines.may_open_table(line.text):
                 from mcexam.parser.grids import read_embedded
@@ -83,6 +82,7 @@ class Reader:
         self._bare_label = None  # it was the table's caption
         self._close_episode()
         self.prose.awaits_title = False
+        self._notations.add("table")
         for episode in episodes:
             self.add(episode)
 
@@ -90,9 +90,12 @@ class Reader:
         self._close_episode()
         if self._numbers:
             raise McexamError("parser.stray_numbers", self._numbers.span)
-        if self._lone_step and "long list" not in self._notations:
-            raise McexamError("parser.lone_step", self._lone_step.span, text=self._lone_step.typed)
-        mentions = self.prose.settle(self.settings, has_episodes=bool(self.episodes))
+        if (lone := self._lone_step) and "long list" not in self._notations:
+            raise McexamError("parser.lone_step", lone.span, text=lone.typed[:100])
+        if self._notations <= {"summary"} and (self.episodes or not self.questions):
+            returns = {episode.G for episode in self.episodes if isinstance(episode, Summary)}
+            self.prose.refuse_described_episodes(returns)
+        mentions = self.prose.settle(self.settings)
         exercise = Exercise(
             self.episodes,
             **self.settings.fields(),
@@ -113,7 +116,7 @@ class Reader:
         if not lines.starts_with_arrow(body.text):
             return False
         if not self._held:
-            if not (first_state := self.prose.take_lone_name()):
+            if not (first_state := self.prose.take_lone_name(body)):
                 raise McexamError("parser.nothing_to_continue", body.span)
             self._held = [first_state]
         return True
@@ -148,9 +151,7 @@ class Reader:
     def _statement(self, body: Text, labelled: bool) -> bool:
         """Read the line if it is a question, a setting, a summary or a list."""
         keyword, rest = _keyword(body)
-        if keyword in _ASK or (
-            keyword.startswith(_LIKE_ASK) and attempt(parse_question, rest.text)
-        ):
+        if keyword in _ASK or (keyword.startswith(_LIKE_ASK) and _is_question(rest.text)):
             self._close_episode()
             self._ask(rest)
         elif keyword in _TITLE:
@@ -196,8 +197,14 @@ class Reader:
 
 def _keyword(line: Text) -> tuple[str, Text]:
     """What stands before the line's first `:` or `=`, in lower case, and what follows."""
+    if line.text[:4].lower() == "ask " and ":" not in line.text:
+        return "ask ", line.part(4)
     word, sign, _ = line.text.replace(":", "=", 1).partition("=")
     return (word.strip().lower(), line.part(len(word) + 1)) if sign else ("", line)
+
+
+def _is_question(text: str) -> bool:
+    return attempt(parse_question, text) is not None
 
 
 def _joined(held: list[Text]) -> Text:

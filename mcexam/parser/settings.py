@@ -11,6 +11,8 @@ from mcexam.model.settings import GLIE, PARAMETERS, Parameter, Policy, Values, p
 from mcexam.parser.keys import quantity_of, subject_of
 from mcexam.parser.tokens import Text, name, one_number, separated
 
+MAX_ASSIGNMENTS = 10_000
+
 _SPELLINGS = {
     "gamma": "γ, sconto, discount, fattore di sconto, discount factor, discount rate",
     "alpha": "α, alfa, learning rate, step size, tasso di apprendimento",
@@ -46,11 +48,13 @@ def setting_named(head: str) -> str | None:
 
 def assignments(line: Text) -> list[tuple[Text, Text]]:
     """Each key and its value. `;` parts them; so does a new key; `V(A) = V(B) = 0` sets both."""
+    if sum(map(line.text.count, "=:;")) > 2 * MAX_ASSIGNMENTS:
+        raise McexamError("parser.long_settings", line.span, limit=MAX_ASSIGNMENTS)
     pairs: list[tuple[Text, Text]] = []
     for clause in line.split(r";(?![^();]*+\))") if ";" in line.text else [line]:
         if not clause.text:
             continue
-        if not (sign := re.search(":=|[=:]", clause.text)):
+        if not (sign := re.search(":=|[=:]", clause.text)) or not sign.start():
             raise McexamError("parser.no_assignment", clause.span, text=clause.typed)
         keys, start = [clause.part(0, sign.start())], sign.end()
         more = "=" in clause.text[start:] or ":" in clause.text[start:]

@@ -79,6 +79,13 @@ def name(token: str) -> str:
     return _plain_name(token, token)
 
 
+def spaced_name(token: str) -> str:
+    """A name where brackets or a cell show its ends, so that it needs no quotes to hold spaces."""
+    words = " ".join(token.split())
+    spaced = " " in words and re.fullmatch(r"[^\W\d]\w*+(?:[ '-]\w++)++", words)
+    return name_of(words) if spaced else name(words)
+
+
 def _plain_name(part: str, token: str) -> str:
     if not re.fullmatch(_PLAIN_NAME, part):
         raise McexamError("parser.not_a_name" if token else "parser.no_name", text=token)

@@ -32,7 +32,8 @@ def sheets_of(data: bytes, name: str, limit: int) -> list[Sheet]:
         titles = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         sheets = []
         for title in titles:
-            rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
             sheets.append(_laid_out(rows, name if len(titles) == 1 else f"{name}[{title}]", limit))
             limit -= len(sheets[-1].source.text)
     except (BadZipFile, CalamineError, EOFError, OSError, RuntimeError, ValueError, zlib.error):

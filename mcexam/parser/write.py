@@ -8,6 +8,7 @@ from mcexam.model.episode import Episode, Summary
 from mcexam.model.errors import McexamError, Source
 from mcexam.model.exercise import Exercise
 from mcexam.model.language import DEFAULT_LANGUAGE, catalogue
+from mcexam.model.limits import MAX_DIGITS, MAX_EXPONENT
 from mcexam.model.names import Subject, spell_key
 from mcexam.model.numbers import Numeral, lowest_terms
 from mcexam.model.question import Question
@@ -30,7 +31,8 @@ def write(exercise: Exercise, lang: str = DEFAULT_LANGUAGE) -> str:
         writer.episodes(exercise),
         map(writer.question, exercise.questions),
     )
-    return "\n\n".join(filter(None, map("\n".join, blocks))) + "\n"
+    text = "\n\n".join(filter(None, map("\n".join, blocks)))
+    return f"{text or '#'}\n"  # an empty file would be refused
 
 
 class _Writer:
@@ -53,7 +55,7 @@ class _Writer:
         title = " ".join((exercise.title or "").splitlines()).strip()
         if title and _as_prose(title) == "title":
             yield title
-        elif title or (prose and _as_prose(prose[0]) == "title"):
+        elif title or (prose and _as_prose(prose[0]) in ("title", "bold title")):
             yield f"{self.word('title')}: {title}".rstrip()
         for line in filter(None, prose):
             yield line if _as_prose(line) else f"# {line}"
@@ -139,14 +141,19 @@ class _Writer:
 def _number(top: int, bottom: int, decimal_mark: str) -> str:
     value = Fraction(top, bottom)
     numeral = Numeral.of(value)
-    if not numeral.rounded:
+    if not numeral.rounded and abs(numeral.exponent) <= MAX_EXPONENT:
         return numeral.typed(decimal_mark)
-    places = next((n for n in range(bottom.bit_length()) if 10**n % bottom == 0), None)
-    if places is None:
+    if max(abs(top), bottom) < 10**MAX_DIGITS or 10 ** bottom.bit_length() % bottom:
         return lowest_terms(value)
-    digits = str(abs(top) * 10**places // bottom).rjust(places + 1, "0")
-    point = len(digits) - places
-    return "-" * (top < 0) + f"{digits[:point]}{decimal_mark}{digits[point:]}".rstrip(decimal_mark)
+    # A decimal whose fraction is too long to type: give it an exponent.
+    digits = str(abs(top) * 10 ** bottom.bit_length() // bottom)
+    significant = digits.rstrip("0")
+    exponent = len(digits) - len(significant) - bottom.bit_length()
+    places, padding = max(0, -MAX_EXPONENT - exponent), max(0, exponent - MAX_EXPONENT)
+    mantissa = significant.rjust(places, "0") + "0" * padding
+    if places:
+        mantissa = f"{mantissa[:-places]}.{mantissa[-places:]}"
+    return f"{'-' * (top < 0)}{mantissa}e{exponent + places - padding}"
 
 
 @remembered
@@ -172,16 +179,12 @@ def _key(quantity: str, subject: Subject) -> str:
 
 @remembered
 def _as_prose(line: str) -> str | None:
-    """What a file's first line would be read as: `title`, `prose`, or None for data."""
+    """What a file's first line would be read as: a title, prose, or None for data."""
     reader = Reader()
     try:
         reader.read(Source("", line))
     except McexamError:
         return None
-    return (
-        "title"
-        if reader.prose.title == line
-        else "prose"
-        if reader.prose.paragraphs or reader.prose.title
-        else None
-    )
+    if reader.prose.title is None:
+        return "prose" if reader.prose.paragraphs else None
+    return "title" if reader.prose.title == line else "bold title"
