@@ -1,6 +1,6 @@
 """Giving each paper its variants. They follow from the seed and the id, and none is dealt twice."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from typing import Any
@@ -11,12 +11,12 @@ from mcexam.generator import Recipe, code, fingerprint
 from mcexam.methods.arithmetic import as_json
 from mcexam.model.errors import McexamError, Span
 from mcexam.model.exercise import Exercise
-from mcexam.model.progress import Progress
 from mcexam.parser import parse
 from mcexam.parser.write import write
 from mcexam.solution import Solution
 
 _MOST_REDRAWS = 200
+Solved = tuple[Variant, Solution]
 
 
 class Dealer:
@@ -29,35 +29,35 @@ class Dealer:
         issued = [variant for part in exam.parts for variant in part.variants.values()]
         self._taken: set[Hashable] = {fingerprint(variant.exercise) for variant in issued}
         self._taken |= {variant.code for variant in issued}
-        # Each variant of the new papers, solved, by its code.
-        self.solutions: dict[str, Solution] = {}
+        self._dealt: dict[str, Paper] = {}
 
-    def exam_with(self, papers: Sequence[Paper], progress: Progress) -> Exam:
-        """Deals in the order of the ids, so that the roster's order changes nobody's paper."""
-        dealt = {}
-        for done, paper in enumerate(sorted(papers, key=_id_order), 1):
-            dealt[paper.id] = tuple(self._variant(part, paper) for part in self._parts)
-            progress(done, len(papers))
-        added = (paper._replace(variants=dealt[paper.id]) for paper in papers)
+    def deal(self, papers: Sequence[Paper]) -> Iterator[tuple[Paper, Sequence[Solution]]]:
+        """In the order of their ids, so that the roster's order changes nobody's paper."""
+        for paper in sorted(papers, key=_id_order):
+            variants, solutions = zip(*(self._variant(p, paper) for p in self._parts), strict=True)
+            self._dealt[paper.id] = paper._replace(variants=variants)
+            yield self._dealt[paper.id], solutions
+
+    def exam_with(self, papers: Sequence[Paper]) -> Exam:
+        """The exam once these papers have been dealt. They keep their order."""
+        added = (self._dealt[paper.id] for paper in papers)
         return replace(self._exam, parts=tuple(self._parts), papers=(*self._exam.papers, *added))
 
-    def _variant(self, part: Part, paper: Paper) -> Variant:
+    def _variant(self, part: Part, paper: Paper) -> Solved:
         try:
             return self._shared(part) if "file" in part.recipe else self._drawn(part, paper)
         except McexamError as error:
             raise error.moved(self._places.get(part.number)) from None
 
-    def _shared(self, part: Part) -> Variant:
+    def _shared(self, part: Part) -> Solved:
         for variant in part.variants.values():
-            if variant.code not in self.solutions:
-                self.solutions[variant.code] = Solution(variant.exercise)
-            return variant
+            return variant, Solution(variant.exercise)
         exercise = parse(part.recipe["file"])
         if code(exercise) in self._taken:
             raise McexamError("exam.same_exercise")
         return self._issue(part, exercise, code(exercise))
 
-    def _drawn(self, part: Part, paper: Paper) -> Variant:
+    def _drawn(self, part: Part, paper: Paper) -> Solved:
         if part.number not in self._recipes:
             self._recipes[part.number] = _recipe(part.recipe)
         for attempt in range(_MOST_REDRAWS):
@@ -69,16 +69,16 @@ class Dealer:
                 return self._issue(part, exercise, marks[1])
         raise McexamError("exam.few_variants", number=part.number, count=len(part.variants))
 
-    def _issue(self, part: Part, exercise: Exercise, code: str) -> Variant:
+    def _issue(self, part: Part, exercise: Exercise, code: str) -> Solved:
         self._taken.add(code)
-        self.solutions[code] = solution = Solution(exercise)
+        solution = Solution(exercise)
         keys = [(question, key) for question in asked(solution) for key in question.keys]
         answers = (
             StoredAnswer(box_number(part.number, n), q.name, str(key), as_json(q.run.answers[key]))
             for n, (q, key) in enumerate(keys)
         )
         part.variants[code] = Variant(code, write(exercise, self._exam.lang), tuple(answers))
-        return part.variants[code]
+        return part.variants[code], solution
 
 
 def _recipe(options: Mapping[str, Any]) -> Recipe:

@@ -1,82 +1,117 @@
-"""The gaps of a Moodle Cloze question, such as `{1:NM:=0.75:0.01~%0%1.5:0.01#feedback}`."""
+"""Which gap each answer gets in Moodle, and what it says to one who made a known mistake."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import combinations
+from typing import Any
 
-from mcexam.model.errors import printable
-from mcexam.model.tolerance import accepts, margin
+from mcexam.exam import cloze
+from mcexam.exam.boxes import Asked
+from mcexam.explain import labels
+from mcexam.explain.voice import Voice
+from mcexam.methods.answer import answer
+from mcexam.methods.arithmetic import published
+from mcexam.methods.mistakes import applicable, mistake_named
+from mcexam.methods.problem import Problem
+from mcexam.model.errors import McexamError
+from mcexam.model.language import Catalogue
+from mcexam.model.names import Key
+from mcexam.model.numbers import Numeral
+from mcexam.render import inline, plain
 
-# Moodle compares floats, give or take 1e-14 of their size or of 1.
-SMALLEST, LARGEST = Fraction(1, 10**8), 10**7
-# Moodle's tolerance includes its ends. Where ours does not, it stops this share short of them.
-_SHORT = Fraction(1, 10**5)
-
-# Moodle decodes entities once as it reads a gap, and the browser once more.
-_ESCAPES = str.maketrans(
-    {
-        "}": r"\}",
-        "#": r"\#",
-        "~": "&#126;",
-        "<": "&amp;lt;",
-        ">": "&amp;gt;",
-        "&": "&amp;amp;",
-        "{": "&amp;#123;",
-        "\\": "&amp;#92;",
-    }
-)
-
-
-def numerical(right: Fraction, wrong: Mapping[Fraction, str]) -> str:
-    """`wrong` has each wrong value's feedback. The first match wins, so `right` goes first."""
-    answers = [f"={band}" for band in _bands(right)]
-    for value, feedback in wrong.items():
-        if markable(value) and not accepts(right, value):
-            answers.append(f"%0%{_bands(value)[-1]}#{_escaped(feedback)}")
-    return f"{{1:NM:{'~'.join(answers)}}}"
+# A menu lists every set of actions, tie or no tie. Five actions would make 31 entries.
+_MOST_ACTIONS_IN_SETS = 4
+# The ids of the mistakes that lead to each wrong value.
+Wrong = dict[Any, list[str]]
 
 
-def choice(options: Sequence[str], right: str, wrong: Mapping[str, str]) -> str:
-    """A menu, in the order of `options`."""
-    answers = [
-        ("=" if option == right else "%0%")
-        + _escaped(option)
-        + (f"#{_escaped(wrong[option])}" if option != right and option in wrong else "")
-        for option in options
+def question_gaps(question: Asked, voice: Voice) -> Iterator[str]:
+    right = {key: _value(question.run.answers[key]) for key in question.keys}
+    _require_markable(question, right)
+    wrong = _mistaken(question, right)
+    # One menu among typed numbers would show which value has no estimate, so all become menus.
+    menu = _value_menu(right, wrong) if None in right.values() else None
+    for key, value in right.items():
+        feedback = {v: _feedback(tuple(ids), voice.catalogue) for v, ids in wrong[key].items()}
+        if isinstance(value, bool):
+            options: Sequence[Any] = (True, False)
+        elif isinstance(value, tuple):
+            options = _action_menu(question, key, value)
+        elif menu:
+            options = menu
+        else:
+            yield cloze.numerical(value, {v: said for v, said in feedback.items() if v is not None})
+            continue
+        yield cloze.choice(
+            [_option(option, voice) for option in options],
+            _option(value, voice),
+            {_option(option, voice): said for option, said in feedback.items()},
+        )
+
+
+def _value(value: Any) -> Any:
+    return value if isinstance(value, tuple) else published(value)
+
+
+def _require_markable(question: Asked, right: dict[Key, Any]) -> None:
+    for key, value in right.items():
+        if not isinstance(value, Fraction | bool | tuple | None):
+            raise McexamError("exam.moodle_symbolic", question=question.name, key=str(key))
+        if isinstance(value, Fraction) and not cloze.markable(value):
+            raise McexamError("exam.moodle_range", question=question.name, key=str(key))
+
+
+def _mistaken(question: Asked, right: dict[Key, Any]) -> dict[Key, Wrong]:
+    wrong: dict[Key, Wrong] = {key: {} for key in right}
+    run = question.run
+    problem = run.problem if not run.question.overrides else Problem(run.exercise)
+    for mistake in applicable(run.question, run.exercise):
+        try:
+            answers = answer(problem, run.question, mistakes=[mistake]).answers
+        except (McexamError, ZeroDivisionError):  # a mistake that leads nowhere has no answer
+            continue
+        for key in right.keys() & answers.keys():
+            value = _value(answers[key])
+            if value != right[key] and isinstance(value, Fraction | bool | tuple | None):
+                wrong[key].setdefault(value, []).append(mistake.id)
+    return wrong
+
+
+@lru_cache(maxsize=256)
+def _feedback(ids: tuple[str, ...], catalogue: Catalogue) -> str:
+    voice = Voice(catalogue.lang, catalogue.templates)
+    said = [
+        voice.say(
+            "exam.moodle.mistake",
+            name=voice.say(f"mistakes.{id}.name"),
+            what=voice.say(f"mistakes.{id}.what"),
+            section=mistake_named(id).section,
+        )
+        for id in dict.fromkeys(ids)
     ]
-    return f"{{1:MC:{'~'.join(answers)}}}"
+    return " ".join(plain(text, catalogue) for text in said)
 
 
-def markable(value: Fraction) -> bool:
-    return not value or SMALLEST <= abs(value) <= LARGEST
+def _value_menu(right: dict[Key, Any], wrong: dict[Key, Wrong]) -> list[Fraction | None]:
+    values = {Fraction(), *right.values(), *(value for own in wrong.values() for value in own)}
+    return [*sorted(value for value in values if isinstance(value, Fraction)), None]
 
 
-@lru_cache(maxsize=4096)
-def _bands(exact: Fraction) -> tuple[str, ...]:
-    return tuple(f"{_decimal(centre, 12)}:{_decimal(reach, 7)}" for centre, reach in _cover(exact))
+def _action_menu(question: Asked, key: Key, best: tuple[str, ...]) -> list[tuple[str, ...]]:
+    actions = question.run.actions(str(key.subject))
+    most = len(actions) if len(actions) <= _MOST_ACTIONS_IN_SETS else 1
+    if len(best) > most:
+        raise McexamError("exam.moodle_tie", key=str(key), limit=_MOST_ACTIONS_IN_SETS)
+    menu = [chosen for size in range(1, most + 1) for chosen in combinations(actions, size)]
+    # Moodle refuses a menu with one entry.
+    return menu if len(menu) > 1 else [*menu, None]  # type: ignore[list-item]
 
 
-def _cover(exact: Fraction) -> Iterator[tuple[Fraction, Fraction]]:
-    """The decimals that count as `exact`, as centres and tolerances.
-
-    Moodle shows the first centre as the right answer. Near 0 the band is lopsided, because the
-    sign must be right, and takes a second one.
-    """
-    reach, size = margin(exact), abs(exact)
-    inclusive = accepts(exact, exact + reach) and accepts(exact, exact - reach)
-    yield exact, min(reach, size) * (1 if inclusive else 1 - _SHORT)
-    if size < reach:
-        half = (size + reach) / 2
-        yield half if exact > 0 else -half, half * (1 - _SHORT)
-
-
-def _decimal(value: Fraction, digits: int) -> str:
-    """With a dot and no exponent: `digits` significant ones, and more for a large value."""
-    digits += len(str(abs(int(value)))) - 1
-    return f"{Decimal(f'{float(value):.{min(digits, 15)}g}'):f}"
-
-
-@lru_cache(maxsize=1024)
-def _escaped(text: str) -> str:
-    return printable(text).translate(_ESCAPES)
+def _option(value: Any, voice: Voice) -> str:
+    """As a student would type it, because the responses export repeats it."""
+    if isinstance(value, tuple):
+        return ", ".join(value)
+    if isinstance(value, Fraction):
+        return Numeral.of(value).typed()
+    return inline(labels.answer_text(value, voice), "text", voice.catalogue)

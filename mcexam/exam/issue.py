@@ -1,7 +1,8 @@
 """Making an exam, and adding late students to it."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import count as naturals
 from itertools import islice
@@ -11,7 +12,9 @@ from pathlib import Path
 from mcexam.exam.dealing import Dealer
 from mcexam.exam.folder import drafting, require_free
 from mcexam.exam.limits import MAX_PAPERS
+from mcexam.exam.moodle import QuestionBank
 from mcexam.exam.plan import read_plan
+from mcexam.exam.printing import running_press
 from mcexam.exam.record import OUTPUTS, RECORD, Exam, Paper, Part, identity, load_exam
 from mcexam.exam.roster import read_roster
 from mcexam.exam.tables import tables
@@ -140,31 +143,27 @@ def _issue(
     """Deal the papers, and write the record and what students are given."""
     if len(before) + len(papers) > MAX_PAPERS:
         raise McexamError("exam.many_papers", limit=MAX_PAPERS)
-    dealing, moodle, printing = _stages(progress, before.formats)
-    dealer = Dealer(before, places)
-    exam = dealer.exam_with(papers, dealing)
-    if "moodle" in exam.formats:
-        from mcexam.exam.moodle import exam_xml
-
-        if xml := exam_xml(exam, before, voice, moodle):
-            _write(draft, {f"{prefix}moodle.xml": xml.encode()})
-    if "pdf" in exam.formats:
-        from mcexam.exam.printing import print_papers
-
-        issued = exam.papers[len(before) :]
-        print_papers(exam, issued, dealer.solutions, draft, prefix, voice, printing)
+    dealer, pdf, moodle = (
+        Dealer(before, places),
+        "pdf" in before.formats,
+        "moodle" in before.formats,
+    )
+    bank = QuestionBank(before, voice)
+    with running_press(draft, voice) if pdf else nullcontext() as press:
+        for done, (paper, solutions) in enumerate(dealer.deal(papers)):
+            progress(done, len(papers))
+            if moodle:
+                bank.add(paper, solutions)
+            if press:
+                press.print_paper(before, paper, solutions)
+        exam = dealer.exam_with(papers)
+        if press:
+            press.finish(exam, exam.papers[len(before) :], f"{prefix}all-sheets.pdf")
+    if xml := bank.xml():
+        _write(draft, {f"{prefix}moodle.xml": xml.encode()})
     _write(draft, {RECORD: exam.to_json().encode()})
+    progress(len(papers), len(papers))
     return exam
-
-
-def _stages(progress: Progress, formats: Sequence[str]) -> Iterator[Progress]:
-    """Each stage moves the bar by about its share of the time."""
-    shares = [200, 200 * ("moodle" in formats), 600 * ("pdf" in formats)]
-
-    def stage(start: int, share: int) -> Progress:
-        return lambda done, total: progress(start + share * done // total, sum(shares))
-
-    return (stage(sum(shares[:index]), share) for index, share in enumerate(shares))
 
 
 def _later_tables(before: Exam, exam: Exam, folder: Path, prefix: str) -> dict[str, bytes]:

@@ -1,6 +1,6 @@
 """What is printed: a student's sheet, its solution, and the marker's key."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from mcexam.exam.boxes import Asked, asked
@@ -27,11 +27,10 @@ from mcexam.model.numbers import Numeral
 from mcexam.model.tolerance import TOLERANCE
 from mcexam.solution import Solution
 
-Solutions = Mapping[str, Solution]
 _LINES_TO_WORK_IN = 6
 
 
-def sheet(exam: Exam, paper: Paper, solutions: Solutions, voice: Voice) -> Document:
+def sheet(exam: Exam, paper: Paper, solutions: Sequence[Solution], voice: Voice) -> Document:
     blocks: list[Block] = [Heading(1, [exam.title]), _identity(paper, voice)]
     blocks += [Paragraph(prose(line)) for line in exam.instructions.splitlines() if line.strip()]
     blocks.append(
@@ -40,8 +39,7 @@ def sheet(exam: Exam, paper: Paper, solutions: Solutions, voice: Voice) -> Docum
             voice.say("exam.sheet.rounding", tolerance=TOLERANCE),
         )
     )
-    for part, variant in zip(exam.parts, paper.variants, strict=True):
-        solution = solutions[variant.code]
+    for part, variant, solution in zip(exam.parts, paper.variants, solutions, strict=True):
         exercise = solution.exercise
         blocks += _opening(2, part, variant, solution, voice)
         blocks += statement(exercise, voice)
@@ -51,11 +49,10 @@ def sheet(exam: Exam, paper: Paper, solutions: Solutions, voice: Voice) -> Docum
     return Document(exam.title, blocks, _footer(exam, paper, voice))
 
 
-def solved_sheet(exam: Exam, paper: Paper, solutions: Solutions, voice: Voice) -> Document:
+def solved_sheet(exam: Exam, paper: Paper, solutions: Sequence[Solution], voice: Voice) -> Document:
     title = voice.catalogue.text("exam.solution.title", title=exam.title)
     blocks: list[Block] = [Heading(1, [title]), Paragraph([_owner(paper, voice)])]
-    for part, variant in zip(exam.parts, paper.variants, strict=True):
-        solution = solutions[variant.code]
+    for part, variant, solution in zip(exam.parts, paper.variants, solutions, strict=True):
         runs = [result.run for result in solution.values()]
         blocks += _opening(1, part, variant, solution, voice)
         blocks += explain(solution.exercise, runs, voice).blocks[1:]
@@ -75,7 +72,7 @@ def key(exam: Exam, voice: Voice) -> Document:
             owners = [(voice.catalogue.text("exam.key.everyone"), owners[0][1])]
         header = [voice.say("exam.key.id"), voice.say("exam.key.variant")]
         rows = [_key_row(id, variant, len(part.boxes), voice) for id, variant in owners]
-        blocks.append(Table([*header, *([Strong([box])] for box in part.boxes)], rows))
+        blocks.append(Table([*header, *([box] for box in part.boxes)], rows))
     return Document(title, blocks, title)
 
 

@@ -37,9 +37,17 @@ _EXERCISE_KEYS = {
 }
 # Only for suggestions: someone who writes in Italian may well translate a key.
 _ITALIAN = {
-    **{"titolo": "title", "istruzioni": "instructions", "seme": "seed", "esercizio": "exercise"},
-    **{"tipo": "kind", "difficoltà": "difficulty", "punti": "points", "stati": "states"},
-    **{"episodi": "episodes", "lunghezza": "length", "sconto": "gamma"},
+    "titolo": "title",
+    "istruzioni": "instructions",
+    "seme": "seed",
+    "esercizio": "exercise",
+    "tipo": "kind",
+    "difficoltà": "difficulty",
+    "punti": "points",
+    "stati": "states",
+    "episodi": "episodes",
+    "lunghezza": "length",
+    "sconto": "gamma",
 }
 _ORIGINS = ("kind", "like", "file")
 
