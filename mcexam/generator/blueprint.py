@@ -14,9 +14,8 @@ class Blueprint(NamedTuple):
 
     model: Exercise
     moves: tuple[Move, ...] = ()
-    # What is drawn from: for a step, for a last step, and for a summary's return or a Q table.
+    # What is drawn from: for a step, and for a summary's return or an entry of a Q table.
     rewards: tuple[Fraction, ...] = ()
-    endings: tuple[Fraction, ...] = ()
     values: tuple[Fraction, ...] = ()
     # The state that every episode starts from, if there is one.
     start: str | None = None

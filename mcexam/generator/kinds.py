@@ -83,6 +83,11 @@ def _soft_target(states: Sequence[str], actions: Sequence[str]) -> Settings:
     return settings
 
 
+def _target_as_q(settings: Settings) -> Settings:
+    """The first episode cannot reach many states, and on a Q of zeros the others would tie."""
+    return {"b": settings["b"], "Q": dict.fromkeys(settings["pi"].items(), 1)}
+
+
 def _ask(topic: str, *words: str) -> Question:
     return Question(topic, words)
 
@@ -178,6 +183,7 @@ def blueprint_of(name: str, difficulty: str, sizes: Sizes, gamma: Parameter | No
     moves = tuple((state, action) for action in actions or [None] for state in states)
     # With so few episodes, none can be spared to start elsewhere or to miss the asked state.
     start = states[0] if kind.questions[0].subjects and len(lengths) < 4 else None
+    tables = level.tables(states, actions)
     model = Exercise(
         _episodes(moves, lengths, start),
         gamma=level.gamma if gamma is None else gamma,
@@ -187,11 +193,9 @@ def blueprint_of(name: str, difficulty: str, sizes: Sizes, gamma: Parameter | No
         actions=actions,
         questions=kind.questions,
         tuples=kind.tuples,
-        **level.tables(states, actions),
+        **(_target_as_q(tables) if name == "off-policy-control" and count > 2 else tables),
     )
-    return Blueprint(
-        model, moves, level.rewards, level.rewards, start=start, compares=kind.compares
-    )
+    return Blueprint(model, moves, level.rewards, start=start, compares=kind.compares)
 
 
 def _fitted(kind: Kind, level: Level, sizes: Sizes) -> tuple[int, list[int]]:
@@ -205,6 +209,8 @@ def _fitted(kind: Kind, level: Level, sizes: Sizes) -> tuple[int, list[int]]:
             lengths = sizes._replace(episodes=max(len(lengths), states + 1)).lengths(level.lengths)
         elif sizes.states is None:
             states = min(states, len(lengths))
+    if kind.questions[0].subjects and states > level.states:
+        spare += states  # the asked state takes a step of nearly every episode
     while sum(lengths) < states * per_state + spare:
         if sizes.episodes is None:
             lengths = sizes._replace(episodes=len(lengths) + 1).lengths(level.lengths)

@@ -17,6 +17,8 @@ from mcexam.solution import solve
 
 # The numbers that a title may hold without describing the data: `Esercizio 10.2`, `(§5)`.
 _NUMBERING = re.compile(r"^\W*\w+\.? [0-9.]+|§ ?[0-9.]+")
+# Multiples of the file's unit. Where there are few numbers to draw, each needs more values.
+_NEAR, _FAR = range(-2, 5), range(-6, 16)
 
 
 def blueprint_like(exercise: Exercise, sizes: Sizes, gamma: Parameter | None) -> Blueprint:
@@ -29,30 +31,22 @@ def blueprint_like(exercise: Exercise, sizes: Sizes, gamma: Parameter | None) ->
     chains, model = original.chains, _without_prose(_resized(original, sizes))
     moves = (zip(e.states[:-1], e.actions or repeat(None), strict=False) for e in chains)
     returns = [episode.G for episode in original.episodes if isinstance(episode, Summary)]
-    starts = {episode.states[0] for episode in chains}
+    rewards = [reward for episode in chains for reward in episode.rewards]
+    starts = list({episode.states[0] for episode in chains})
     return Blueprint(
         model,
         tuple(dict.fromkeys(chain.from_iterable(moves))),
-        *_rewards(chains),
-        _around(returns or list(model.Q.entries.values()), range(-6, 16), largest_unit=1),
-        start=starts.pop() if len(starts) == 1 and _start_matters(model) else None,
+        _around(rewards, _NEAR if len(rewards) > 3 else _FAR),
+        _around(returns or list(model.Q.entries.values()), _FAR, largest_unit=1),
+        start=starts[0] if len(starts) == 1 and _start_matters(model, starts[0]) else None,
         noisy=_noisy(chains),
     )
 
 
-def _rewards(chains: Sequence[Episode]) -> tuple[tuple[Fraction, ...], tuple[Fraction, ...]]:
-    """For a step and for a last step. A game that only pays for its outcome stays one."""
-    inner = [reward for episode in chains for reward in episode.rewards[:-1]]
-    last = sorted({episode.rewards[-1] for episode in chains})
-    rewards = _around([*inner, *last], range(-2, 5))
-    if len(inner) > 2 and not any(inner):
-        return (Fraction(0),), tuple(last) if len(last) > 2 else rewards
-    return rewards, rewards
-
-
-def _start_matters(model: Exercise) -> bool:
-    """One episode alone shows no rule, unless a question singles out states."""
-    return len(model.chains) > 1 or any(question.subjects for question in model.questions)
+def _start_matters(model: Exercise, state: str) -> bool:
+    """Two episodes may well share their first state by chance."""
+    singles_out = any(question.subjects for question in model.questions)
+    return singles_out or state == model.start or len(model.chains) > 2
 
 
 def _around(

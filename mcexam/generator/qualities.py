@@ -6,12 +6,14 @@ from fractions import Fraction
 from itertools import combinations
 
 from mcexam.generator.blueprint import Blueprint
+from mcexam.methods import formulas
 from mcexam.methods.answer import answer
 from mcexam.methods.arithmetic import plain
 from mcexam.methods.mistakes import Mistake, applicable
 from mcexam.methods.policies import argmax
 from mcexam.methods.problem import Problem
 from mcexam.methods.run import Answer, Answers, Run
+from mcexam.methods.work import Step
 from mcexam.model.errors import McexamError
 from mcexam.model.exercise import Exercise
 from mcexam.model.tolerance import TOLERANCE
@@ -54,7 +56,9 @@ class Judge:
             return
         if _shape(exercise, runs) != self._shape:
             yield UNFAIR
-        yield from (flaw for flaw in self._flaws_of(runs) if flaw not in waived)
+        yield from (
+            flaw for flaw in self._flaws_of(runs, LARGE not in waived) if flaw not in waived
+        )
         for mistake, indices in self.mistakes.items():
             if mistake.id not in waived and not any(
                 _shows(mistake, problem, runs[index]) for index in indices
@@ -74,7 +78,7 @@ class Judge:
         except McexamError:
             return None
 
-    def _flaws_of(self, runs: Sequence[Run]) -> Iterator[str]:
+    def _flaws_of(self, runs: Sequence[Run], bounded: bool) -> Iterator[str]:
         steps = [step for run in runs for step in run.work.steps.values()]
         if any(value is None for run in runs for value in run.answers.values()):
             yield MISSING
@@ -85,13 +89,23 @@ class Judge:
             _differ(one.answers, other.answers) for one, other in combinations(runs, 2)
         ):
             yield ALIKE
-        if any(_large(step.value) for step in steps):
+        if bounded and any(_large(value) for step in steps for value in _written(step)):
             yield LARGE
 
 
 def _shape(exercise: Exercise, runs: Sequence[Run]) -> tuple[int, ...]:
-    """How many states are visited, and how many answers each question has."""
-    return len(exercise.left_states), *[len(run.answers) for run in runs]
+    """How many states, or pairs, the episodes try, and how many answers each question has."""
+    on_pairs = any(run.question.on_pairs for run in runs)
+    tried = exercise.taken_pairs if on_pairs else exercise.left_states
+    return len(tried), *[len(run.answers) for run in runs]
+
+
+def _written(step: Step) -> tuple[object, ...]:
+    """The numbers that a student meets in one step: in an update, the error and its share too."""
+    if step.rule is not formulas.update:
+        return (step.value,)
+    estimate, size, target = step.operands
+    return step.value, size, target - estimate, step.value - estimate
 
 
 def _large(value: object) -> bool:

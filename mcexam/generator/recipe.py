@@ -78,11 +78,14 @@ class Recipe:
     @property
     def shortfalls(self) -> list[Phrase]:
         """What variants `like` a file cannot promise, since its sizes and settings forbid it."""
-        return [_reason(flaw) for flaw in self._search.waived if flaw != LARGE]
+        waived = self._search.waived
+        untold = ", ".join(flaw for flaw in waived if flaw not in FLAWS)
+        flaws = [flaw for flaw in waived if flaw in FLAWS and flaw != LARGE]
+        return [_reason(flaw) for flaw in (*flaws, untold) if flaw]
 
     def draw(self, seed: int | str) -> Exercise:
         try:
-            return self._search.find(Dice(seed))
+            return self._search.find(Dice(f"{self._kind}/{self._difficulty}/{seed}"))
         except Unreachable as failure:
             raise self._impossible(failure.flaw) from None
 
@@ -112,10 +115,8 @@ class Recipe:
 
             blueprint = blueprint_like(self._like, sizes, fixed.get("gamma"))
         search = Search(blueprint, bounded=self._difficulty != "hard")
-        if self._like is not None:
-            search.settle()
-        elif fixed:
-            search.require()
+        if fixed or self._like is not None:
+            search.fit(lenient=self._like is not None)
         return search
 
     def _impossible(self, flaw: str) -> McexamError:
@@ -133,9 +134,10 @@ class Recipe:
 
 
 def _reason(flaw: str) -> Phrase:
+    """For one of FLAWS, or for the ids of mistakes that change no answer."""
     if flaw in FLAWS:
         return Phrase(f"generate.flaw.{flaw}")
-    return Phrase("generate.flaw.untold", id=flaw)
+    return Phrase("generate.flaw.untold", ids=flaw)
 
 
 def _load(path: str | PathLike[str]) -> Exercise:

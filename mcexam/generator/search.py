@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 
 from mcexam.generator.blueprint import Blueprint
@@ -37,31 +36,36 @@ class Search:
     def find(self, dice: Dice) -> Exercise:
         return next(self._passing(dice, self._trials * _PATIENCE))
 
-    def require(self) -> None:
-        """Raise Unreachable unless flawless variants are within reach."""
-        self._reconsider_bound()
-        list(islice(self._passing(_trial_dice(), self._trials), _PASSES))
+    def fit(self, lenient: bool) -> None:
+        """Fit the demands to what a user fixed, or raise Unreachable.
 
-    def settle(self) -> None:
-        """Waive the least that leaves variants within reach, as a user's own file may need."""
-        with suppress(Unreachable):
-            return self.require()
+        That waives the bound on numbers, unless it is still easy to keep. Being `lenient` also
+        waives what the sizes and settings of a user's own file rule out.
+        """
+        bounded, self.waived = not self.waived, [LARGE]
+        try:
+            passed = self._trial_run()
+        except Unreachable:
+            if not lenient:
+                raise
+            self.waived += self._least_flaws()
+            passed = self._trial_run()
+        large = sum(LARGE in self._judge.flaws(variant) for variant in passed)
+        if bounded and large <= _PASSES // 2:
+            self.waived.remove(LARGE)
+
+    def _trial_run(self) -> list[Exercise]:
+        return list(islice(self._passing(_trial_dice(), self._trials), _PASSES))
+
+    def _least_flaws(self) -> list[str]:
+        """The mildest flaws that, once let through, leave variants within reach."""
         trials = list(self._drawn(_trial_dice(), self._trials))
         self._judge.adopt_commonest_shape(trials)
         found = [set(self._judge.flaws(variant, self.waived)) for variant in trials]
         for flaws in sorted(found, key=_gravity):
             if flaws.isdisjoint((REFUSED, UNFAIR)) and sum(map(flaws.issuperset, found)) >= _PASSES:
-                self.waived += sorted(flaws)
-                return None
+                return sorted(flaws)
         raise Unreachable(Counter(flaw for flaws in found for flaw in sorted(flaws)))
-
-    def _reconsider_bound(self) -> None:
-        """What the user fixed waives the bound on numbers, unless it is still easy to keep."""
-        if LARGE not in self.waived:
-            trials = self._drawn(_trial_dice(), _FEWEST_TRIALS)
-            mistakes = [mistake.id for mistake in self._judge.mistakes]
-            large = [LARGE in self._judge.flaws(variant, mistakes) for variant in trials]
-            self.waived += [LARGE] if sum(large) > 3 * len(large) // 4 else []
 
     def _passing(self, dice: Dice, draws: int) -> Iterator[Exercise]:
         failures: Counter[str] = Counter()

@@ -35,8 +35,7 @@ class World:
         blueprint, dice = self._blueprint, self._dice
         outcome = (move, following, blueprint.noisy and dice.chance(0.5))
         if outcome not in self._rewards:
-            ends = following in blueprint.model.terminal_states
-            self._rewards[outcome] = dice.pick(blueprint.endings if ends else blueprint.rewards)
+            self._rewards[outcome] = dice.pick(blueprint.rewards)
         return self._rewards[outcome]
 
 
@@ -49,7 +48,8 @@ class Drawer:
 
     def variant(self, dice: Dice) -> Exercise:
         model = self._model
-        drawn = self._tables(dice) if not model.episodes else {"episodes": self._episodes(dice)}
+        drawn: dict[str, Any]
+        drawn = {"episodes": self._episodes(dice)} if model.episodes else self._tables(dice)
         if self._statements:
             drawn["questions"] = self._questions(dice)
         return model.changed(**drawn)

@@ -79,7 +79,7 @@ def _longest(exercise: Exercise) -> int:
 
 
 def _bootstraps(exercise: Exercise, times: int = 1) -> bool:
-    """Whether some episode reaches states that are not terminal that many times."""
+    """Whether that many steps of one episode lead to states that are not terminal."""
     return any(len(episode) + episode.cut > times for episode in exercise.chains)
 
 
@@ -259,12 +259,15 @@ MISTAKES = (
     ),
     Mistake("greedy-gets-1-minus-epsilon", "6.1", _softens, _set(greedy_share=one_minus_epsilon)),
     Mistake(
-        "stale-value", "9", lambda q, e: q.online and _bootstraps(e, times=2), _set(bootstrap=dict)
+        "stale-value",
+        "9",
+        lambda q, e: q.online and e.gamma != 0 and _bootstraps(e, times=2),
+        _set(bootstrap=dict),
     ),
     Mistake(
         "other-td-target",
         "9",
-        lambda q, e: q.online and q.on_pairs and _bootstraps(e) and _has_choice(e),
+        lambda q, e: q.online and q.on_pairs and e.gamma != 0 and _bootstraps(e) and _has_choice(e),
         _swap("maximises", True, False),
     ),
 )
