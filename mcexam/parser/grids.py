@@ -36,7 +36,8 @@ def read_embedded(reader: Reader, first: Text) -> int | None:
         if separator not in first.text or not first.text.strip("|-: "):
             continue
         quoted = separator in SEPARATORS and len(first.text) < _LONGEST_HEADER
-        sheet = Sheet(first.source, separator, first.offset, quoted and '"' in first.text)
+        has_quotes = '"' in first.text and first.text.count('"') % 2 == 0
+        sheet = Sheet(first.source, separator, first.offset, quoted and has_quotes)
         if separator in "|& ":
             if end := _read_block(reader, sheet):
                 return end

@@ -56,7 +56,7 @@ _HEADINGS = (
 
 def may_open_table(typed: str) -> bool:
     """A quick test, which spares most files the table reader."""
-    start = typed[:200].lstrip()
+    start = typed[:120].lstrip()
     if start.startswith("|"):
         return True
     if "->" in start or "→" in start or "=" in start or "\\xr" in start or start.startswith("#"):
@@ -69,9 +69,9 @@ def may_open_table(typed: str) -> bool:
 
 def is_chain(text: str) -> bool:
     """Whether the line opens with a name or a tuple, and then an arrow."""
-    if "\\" in text and re.match(rf"{NAME}\s*+{_LATEX}", text):
-        explains = re.search(r"[^\W\d]\s++[^\W\d]{2}", text[-200:])  # `X →r Y means …`
-        return not explains or len(text) > 200 or bool(stray_data(text))
+    if "\\" in text and (arrow := re.match(rf"{NAME}\s*+{_LATEX}([^}}0-9]*+[0-9])?", text)):
+        # With no number on its arrow and words after it, the line explains the notation.
+        return bool(arrow[1]) or not re.search(r"[^\W\d]\s++[^\W\d]{2}", text)
     before, head, _ = text.partition("→")
     if head and text.startswith(("(", "[", '"')):
         return bool(re.match(r'(?:\[?\((?:[^()]|\([^()]*+\))*+\)|\[.*\]|".*")\s*+[-−→]', text))

@@ -53,6 +53,7 @@ def test_data_is_never_dropped_as_prose(line):
         "A, B e C sono gli stati.",
         "Gli stati qui sono A, S, R, T",
         "Si ha che n → ∞.",
+        'Lo stato,"iniziale, e il reward',
         "Senza sconto, il reward vale 0 ovunque.",
         "Con γ ∈ [0, 1] e valori iniziali pari a 0.",
         "L’episodio termina dopo $T = 5$ passi. # davvero",
