@@ -82,10 +82,12 @@ class Answers:
         key = typed if isinstance(typed, Key) else _key(typed, part)
         if part and key in part.expected:
             return part, key
-        own = part and key.quantity in self._spellings(part)
+        parts = list(self.parts.values())
+        if part and key.quantity in self._spellings(part):  # another method's V is not this one's
+            parts = [other for other in parts if _method(other) == _method(part)]
         homes = [
             (other, found)
-            for other in ([part] if part and own else self.parts.values())
+            for other in parts
             if (other.scored or WORKING.get(key.quantity) == other.name)
             and (found := self._find(other, key))
         ]
@@ -127,6 +129,10 @@ class Answers:
             and all(getattr(part.settings, n) == value for n, value in asked.overrides.items())
         )
         return next(fitting, None)
+
+
+def _method(part: Part) -> object:
+    return part.question.name, part.question.overrides
 
 
 def _spellings(part: Part) -> dict[str, dict[str, list[Key]]]:

@@ -17,7 +17,7 @@ from mcexam.model.limits import MAX_WORKED_STEPS
 from mcexam.model.names import Key
 from mcexam.model.numbers import is_number
 
-_MOST_STEPS = 6
+_MOST_STEPS = 10
 _MOST_NOTES = 20
 _LONGEST_QUOTE = 60
 
@@ -105,7 +105,7 @@ def _show_unreadable(story: Narrator, marked: Marked) -> None:
             by_cause.setdefault(given.cause, []).append(_label(story, key))
     for cause, keys in by_cause.items():
         reason = story.say(f"grade.cause.{cause}.message")
-        listed = story.voice.series(keys[:_MOST_STEPS])
+        listed = story.voice.series(keys[:MAX_WORKED_STEPS])
         story.tell(story.say("grade.unreadable", keys=listed, reason=reason))
 
 
@@ -121,21 +121,35 @@ def _show_cause(story: Narrator, marked: Marked, cause: Cause, reveal: bool) -> 
     astray = [key for key, verdict in marked.verdicts.items() if verdict in ("wrong", "carried")]
     right, wrong = part.worked(), part.worked(cause)
     if right and wrong:
-        working = [key for key in departures(right, wrong) if key not in right.answers]
-        new = [key for key in working[:_MOST_STEPS] if story.first_time(key, cause)]
+        working = [key for key in departures(right, wrong) if _leads_to_answers(key, right)]
+        new = [key for key in working if story.first_time(key, cause, _value_at(key, wrong))]
         runs = {"mistaken": wrong, "right": right} if reveal else {"mistaken": wrong}
-        _show_steps(story, [*new, *astray], runs)
+        skipped = [None] * (len(new) > _MOST_STEPS)
+        _show_steps(story, [*new[:_MOST_STEPS], *skipped, *astray], runs)
     else:
         value = labels.answer_text(part.mistaken(cause)[astray[0]], story.voice)
         slots = {"key": _label(story, astray[0]), "given": quoted(marked.given[astray[0]].text)}
         story.tell(story.say("grade.mistake_gives", value=value, **slots))
 
 
-def _show_steps(story: Narrator, keys: Sequence[Key], runs: dict[str, Run]) -> None:
+def _leads_to_answers(key: Key, run: Run) -> bool:
+    """Working, that is, and not about a state that the question leaves out."""
+    asked = run.question.subjects
+    return key not in run.answers and (not asked or key.subject in (None, *asked))
+
+
+def _value_at(key: Key, run: Run) -> object:
+    return run.work.steps[key].value if key in run.work.steps else None
+
+
+def _show_steps(story: Narrator, keys: Sequence[Key | None], runs: dict[str, Run]) -> None:
+    """A column for each run. None stands for steps that are left out."""
     voice, some = story.voice, next(iter(runs.values()))
     header = [story.say(f"grade.column.{name}") for name in ("step", *runs)]
-    rows = (
+    rows: Iterator[Cells] = (
         [step_label(key, some, voice), *(step_text(key, run, voice) for run in runs.values())]
+        if key
+        else [["…"]] * len(header)
         for key in keys
     )
     story.table(header, rows, len(keys))
