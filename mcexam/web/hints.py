@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import TypeVar
 
 from mcexam.explain.document import Block, Equations, Heading, Table
+from mcexam.explain.labels import question_title
 from mcexam.explain.solution import worked_solution
 from mcexam.explain.voice import Voice
 from mcexam.methods.run import Run
@@ -15,6 +16,8 @@ Item = TypeVar("Item")
 def hints(run: Run, earlier: Sequence[Run], voice: Voice) -> Iterator[list[Block]]:
     """The working that `run` adds to the `earlier` ones: each hint has one more line of it."""
     blocks = _working([*earlier, run], voice)[len(_working(earlier, voice)) :]
+    if blocks[:1] == [Heading(3, question_title(run.question, voice))]:
+        del blocks[0]  # the page shows it already
     for index, block in enumerate(blocks):
         if isinstance(block, Equations):
             cuts: list[Block] = [Equations(lines) for lines in _beginnings(block.lines)]

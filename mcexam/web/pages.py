@@ -40,6 +40,7 @@ def page(name: str, **variables: object) -> str:
         lang=speaker.lang,
         text=words.text,
         markup=markup,
+        article=article,
         spoken=lambda text: plain(text, words),
         say=lambda key, **slots: markup(speaker.say(key, **slots)),
         translations=[

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from mcexam.explain.statement import statement
 from mcexam.generator import DIFFICULTIES, KINDS, generate
 from mcexam.marking import Report
 from mcexam.methods.mistakes import MISTAKES
@@ -41,7 +40,7 @@ def exercise() -> ResponseReturnValue:
         kinds=KINDS,
         difficulties=DIFFICULTIES,
         mistakes=dict.fromkeys(mistake.id for mistake in MISTAKES),
-        statement=article(statement(sheet.exercise, speaker)),
+        statement=sheet.statement(speaker),
         sections=sheet.sections(speaker),
     )
 
@@ -114,4 +113,4 @@ def _summary(report: Report) -> str:
     if report.score == 1:
         return words.text("serve.practise.perfect")
     right, percent = verdicts.count("right"), round(100 * report.score)
-    return words.text("serve.practise.score", count=right, total=len(verdicts), percent=percent)
+    return words.text("serve.practise.score", right=right, total=len(verdicts), percent=percent)

@@ -7,6 +7,7 @@ from mcexam.explain import labels
 from mcexam.explain.document import Block, Text
 from mcexam.explain.narrator import Narrator
 from mcexam.explain.solution import worked_solution
+from mcexam.explain.statement import statement
 from mcexam.explain.voice import Voice
 from mcexam.marking import Marker, Report
 from mcexam.marking.feedback import explain_question
@@ -23,6 +24,7 @@ class Box(NamedTuple):
     key: str
     label: Text
     takes: str
+    opens_episode: bool
 
 
 class Section(NamedTuple):
@@ -41,6 +43,11 @@ class Sheet:
         self._marker = Marker(exercise)
         self.parts = {name: part for name, part in self._marker.parts.items() if self._shows(part)}
 
+    def statement(self, voice: Voice) -> list[Block]:
+        """None for true-or-false statements alone: each stands above its own box."""
+        only_claims = all(question.statement for question in self.exercise.asked())
+        return [] if only_claims else statement(self.exercise, voice)
+
     def sections(self, voice: Voice) -> list[Section]:
         return [self._section(part, voice) for part in self.parts.values()]
 
@@ -51,6 +58,8 @@ class Sheet:
         """By question, what went wrong. It shows no right value."""
         story, told = Narrator(self.exercise, voice), {}
         for marked in report.questions:
+            if marked.part.question.statement:  # the verdict says it all
+                continue
             start = len(story.blocks)
             explain_question(story, marked, reveal=False)
             told[marked.part.name] = story.blocks[start:]
@@ -77,13 +86,13 @@ class Sheet:
     def _section(self, part: Part, voice: Voice) -> Section:
         question = part.question
         boxes = [
-            Box(str(key), labels.key_label(key, self.exercise, voice), _takes(value))
+            Box(str(key), labels.key_label(key, self.exercise, voice), _takes(value), key.t == 0)
             for key, value in part.expected.items()
         ]
         if question.statement:  # its working is one sentence, which is the answer
             number = self.exercise.asked().index(question) + 1
-            title = voice.say("serve.practise.claim", number=number)
-            return Section(part.name, title, part.scored, False, boxes)
+            claim = voice.say(f"theory.{question.statement}.statement")
+            return Section(part.name, [f"{number}. ", *claim], part.scored, False, boxes)
         return Section(part.name, labels.question_title(question, voice), part.scored, True, boxes)
 
 

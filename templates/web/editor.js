@@ -59,7 +59,10 @@ export class Editor {
     const drawn = document.createDocumentFragment();
     for (const line of lines) drawn.append(line);
     byId("lines").replaceChildren(drawn);
-    area.ariaInvalid = String(problem?.offset !== undefined);
+    const faulty = byId("lines").querySelector(".faulty");
+    area.ariaInvalid = String(Boolean(faulty));
+    // Never from under someone who is typing.
+    if (faulty && document.activeElement !== area) faulty.scrollIntoView({ block: "nearest" });
   }
 
   #own() {

@@ -62,9 +62,11 @@ function load(text) {
   result.scrollTop = scrolled = 0;
 }
 
-async function open(file) {
+function open(file) {
   byId("file").value = ""; // so that the same file can be opened again
-  load((await ask("open", file, { name: file.name })).text);
+  attempt(byId("file-problem"), async () => {
+    load((await ask("open", file, { name: file.name })).text);
+  });
 }
 
 async function download(format) {
@@ -83,8 +85,11 @@ function listVariants() {
 
 examples.addEventListener("change", () => load(examples.value));
 byId("open").addEventListener("click", () => byId("file").click());
-byId("file").addEventListener("change", ({ target }) => {
-  attempt(byId("file-problem"), () => open(target.files[0]));
+byId("file").addEventListener("change", ({ target }) => open(target.files[0]));
+byId("text").addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  open(event.dataTransfer.files[0]);
 });
 byId("topic").addEventListener("change", listVariants);
 byId("ask").addEventListener("submit", (event) => {

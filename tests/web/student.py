@@ -1,20 +1,31 @@
 """A prediction exercise, and a student who works it out without the product's solver."""
 
+from functools import partial
 from statistics import mean
 
 import mcexam
 
-ADDRESS = "kind=prediction&difficulty=medium&seed=3"
-EXERCISE = mcexam.generate("prediction", difficulty="medium", seed=3)
+
+def _telling(exercise):
+    """Some return is in quarters, a number that nothing else on the page could show."""
+    return exercise.gamma == 0.5 and any(G.denominator == 4 for G in _returns(exercise).values())
 
 
-def returns(gamma=EXERCISE.gamma):
+def _returns(exercise, gamma=None):
     """By (episode, t), summed forwards."""
     return {
-        (number, t): sum(gamma**k * reward for k, reward in enumerate(episode.rewards[t:]))
-        for number, episode in enumerate(EXERCISE.episodes, 1)
+        (number, t): sum(
+            (gamma or exercise.gamma) ** k * r for k, r in enumerate(episode.rewards[t:])
+        )
+        for number, episode in enumerate(exercise.episodes, 1)
         for t in range(len(episode))
     }
+
+
+_SEED = next(seed for seed in range(1000) if _telling(mcexam.generate("prediction", seed=seed)))
+ADDRESS = f"kind=prediction&difficulty=medium&seed={_SEED}"
+EXERCISE = mcexam.generate("prediction", difficulty="medium", seed=_SEED)
+returns = partial(_returns, EXERCISE)
 
 
 def sheet(G, working=False):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -88,7 +90,7 @@ def test_a_kind_is_picked_and_true_or_false_is_marked(page):
     page.wait_for_url("**/practise?kind=theory&difficulty=medium&seed=*")
     page.goto("/practise?kind=theory&difficulty=medium&seed=1")
     for number, own in enumerate(mcexam.solve(mcexam.generate("theory", seed=1)).values(), 1):
-        claim = page.get_by_role("group", name=f"Affermazione {number}")
+        claim = page.get_by_role("group", name=re.compile(rf"^{number}\. "))
         claim.get_by_role("radio", name="vero" if own["holds"] else "falso").check()
     check(page)
     expect(page.locator("#summary")).to_have_text("Tutto giusto!")

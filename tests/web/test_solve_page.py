@@ -30,6 +30,7 @@ def test_an_error_marks_its_line_and_takes_the_solution_away(page):
     expect(page.locator("#problem .place")).to_have_text("Line 3")
     expect(page.locator("#problem .message")).to_contain_text("[0, 1]")
     expect(page.locator("#lines .faulty")).to_have_text("gamma = 7")
+    expect(page.locator("#text")).to_have_attribute("aria-invalid", "true")
     expect(page.locator("#solution")).to_be_empty()
     expect(page.get_by_role("button", name="PDF")).to_be_disabled()
     page.fill("#text", "A --2--> B")
@@ -81,6 +82,14 @@ def test_an_example_or_a_file_does_not_lose_the_user_s_text(page):
     for text in ("mio -1-> T", "città -1-> T"):
         page.get_by_role("button", name="Torna al testo di prima").click()
         expect(page.locator("#text")).to_have_value(text)
+
+
+def test_a_file_dropped_on_the_editor_opens(page):
+    page.goto("/")
+    dragged = page.evaluate_handle("new DataTransfer()")
+    dragged.evaluate("(data, csv) => data.items.add(new File([csv], 'a.csv'))", "state,reward\nA,3")
+    page.dispatch_event("#text", "drop", {"dataTransfer": dragged})
+    expect(page.locator("#text")).to_have_value("Episodio 1: A -3-> terminale\n")
 
 
 def test_a_question_is_picked_and_the_solution_downloaded(page):
