@@ -12,13 +12,13 @@ QUIET = [
 ]
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def server():
     with running() as started:
         yield started
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")  # one Playwright at a time, and other areas start their own
 def browser(program):
     chromium = program("chromium")
     expect.set_options(timeout=20_000)  # a busy machine is no failure
