@@ -7,12 +7,14 @@ import click
 from mcexam.cli.command import Speaking, misuse
 from mcexam.cli.output import complain, lang_option, templates_option
 from mcexam.cli.progress import progress_bar
+from mcexam.exam.dealing import recipe_of
 from mcexam.exam.issue import add_students, formats_in, late_prefix, make_exam
 from mcexam.exam.limits import MAX_PAPERS
 from mcexam.exam.record import Exam, load_exam
 from mcexam.model.errors import McexamError
 from mcexam.model.language import Catalogue
 
+_SAFE_SEED = 20  # characters
 _PATH = click.Path(path_type=Path, readable=False)
 
 
@@ -62,6 +64,12 @@ def exam(
             templates=templates,
             progress=progress,
         )
+    for part in made.parts:
+        for reason in recipe_of(part).shortfalls if "like" in part.recipe else ():
+            warning = words.text("generate.shortfall", reason=reason)
+            complain(words.text("exam.about_exercise", number=part.number, note=warning))
+    if len(made.seed) < _SAFE_SEED:
+        complain(words.text("exam.short_seed"))
     complain(words.text("exam.made", count=len(made), folder=output))
     _next_steps(made, output, "", words)
 

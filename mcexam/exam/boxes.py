@@ -14,19 +14,24 @@ from mcexam.solution import Solution
 
 
 class Asked(NamedTuple):
-    """One question, with its keys in the order of their boxes."""
+    """One question, with its keys in the order of their boxes.
+
+    It is not `scored` if it is working that no `ask` line names.
+    """
 
     position: int
     name: str
     run: Run
     keys: list[Key]
+    scored: bool
 
     @property
     def is_theory(self) -> bool:
         return self.run.question.topic == "theory"
 
     def title(self, voice: Voice) -> Text:
-        return labels.question_title(self.run.question, voice)
+        title = labels.question_title(self.run.question, voice)
+        return title if self.scored else voice.say("exam.sheet.unscored", title=title)
 
     def label(self, key: Key, voice: Voice) -> Text:
         if self.is_theory:
@@ -44,6 +49,10 @@ def asked(solution: Solution) -> list[Asked]:
 
 def _questions(solution: Solution) -> Iterator[Asked]:
     for position, (name, result) in enumerate(solution.items(), 1):
+        question = result.question
+        if question.topic == "model":  # it has a key only for each transition that happened
+            raise McexamError("exam.telling_boxes", question.origin, question=name)
+        scored = bool(solution.exercise.questions) or question.topic not in ("returns", "weights")
         # Returns and weights are found backwards, and written forwards.
         keys = sorted(result.run.answers, key=lambda key: (key.episode or 0, key.t or 0))
-        yield Asked(position, name, result.run, keys)
+        yield Asked(position, name, result.run, keys, scored)

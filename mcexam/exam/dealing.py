@@ -1,9 +1,8 @@
 """Giving each paper its variants. They follow from the seed and the id, and none is dealt twice."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
-from typing import Any
 
 from mcexam.exam.boxes import asked
 from mcexam.exam.record import Exam, Paper, Part, StoredAnswer, Variant, box_number, identity
@@ -59,7 +58,7 @@ class Dealer:
 
     def _drawn(self, part: Part, paper: Paper) -> Solved:
         if part.number not in self._recipes:
-            self._recipes[part.number] = _recipe(part.recipe)
+            self._recipes[part.number] = recipe_of(part)
         for attempt in range(_MOST_REDRAWS):
             secret = f"{self._exam.seed}\n{part.number}\n{identity(paper.id)}\n{attempt}"
             exercise = self._recipes[part.number].draw(sha256(secret.encode()).hexdigest())
@@ -81,9 +80,9 @@ class Dealer:
         return part.variants[code], solution
 
 
-def _recipe(options: Mapping[str, Any]) -> Recipe:
-    like = {"like": parse(options["like"])} if "like" in options else {}
-    return Recipe(**{**options, **like})
+def recipe_of(part: Part) -> Recipe:
+    like = {"like": parse(part.recipe["like"])} if "like" in part.recipe else {}
+    return Recipe(**{**part.recipe, **like})
 
 
 def _id_order(paper: Paper) -> tuple[bool, int, str]:

@@ -13,27 +13,26 @@ from mcexam.explain.voice import Voice
 from mcexam.methods.answer import answer
 from mcexam.methods.arithmetic import published
 from mcexam.methods.mistakes import applicable, mistake_named
-from mcexam.methods.problem import Problem
 from mcexam.model.errors import McexamError
 from mcexam.model.language import Catalogue
 from mcexam.model.names import Key
 from mcexam.model.numbers import Numeral
-from mcexam.render import inline, plain
+from mcexam.render import plain
 
 # A menu lists every set of actions, tie or no tie. Five actions would make 31 entries.
 _MOST_ACTIONS_IN_SETS = 4
+_PLAIN = (Fraction, bool, tuple, type(None))  # what is left is symbolic
 # The ids of the mistakes that lead to each wrong value.
 Wrong = dict[Any, list[str]]
 
 
 def question_gaps(question: Asked, voice: Voice) -> Iterator[str]:
-    right = {key: _value(question.run.answers[key]) for key in question.keys}
-    _require_markable(question, right)
-    wrong = _mistaken(question, right)
+    right = {key: _markable(question, key) for key in question.keys}
+    wrong, weight = _mistaken(question, right), int(question.scored)
     # One menu among typed numbers would show which value has no estimate, so all become menus.
-    menu = _value_menu(right, wrong) if None in right.values() else None
+    menu = _value_menu(right, wrong) if any(value is None for value in right.values()) else None
     for key, value in right.items():
-        feedback = {v: _feedback(tuple(ids), voice.catalogue) for v, ids in wrong[key].items()}
+        feedback = [(v, _feedback(tuple(ids), voice.catalogue)) for v, ids in wrong[key].items()]
         if isinstance(value, bool):
             options: Sequence[Any] = (True, False)
         elif isinstance(value, tuple):
@@ -41,40 +40,42 @@ def question_gaps(question: Asked, voice: Voice) -> Iterator[str]:
         elif menu:
             options = menu
         else:
-            yield cloze.numerical(value, {v: said for v, said in feedback.items() if v is not None})
+            yield cloze.numerical(weight, value, [pair for pair in feedback if pair[0] is not None])
             continue
         yield cloze.choice(
-            [_option(option, voice) for option in options],
+            weight,
+            list(dict.fromkeys(_option(option, voice) for option in options)),
             _option(value, voice),
-            {_option(option, voice): said for option, said in feedback.items()},
+            {_option(option, voice): said for option, said in feedback},
         )
 
 
 def _value(value: Any) -> Any:
-    return value if isinstance(value, tuple) else published(value)
+    return value if type(value) in _PLAIN else published(value)
 
 
-def _require_markable(question: Asked, right: dict[Key, Any]) -> None:
-    for key, value in right.items():
-        if not isinstance(value, Fraction | bool | tuple | None):
-            raise McexamError("exam.moodle_symbolic", question=question.name, key=str(key))
-        if isinstance(value, Fraction) and not cloze.markable(value):
-            raise McexamError("exam.moodle_range", question=question.name, key=str(key))
+def _markable(question: Asked, key: Key) -> Any:
+    value = _value(question.run.answers[key])
+    if type(value) not in _PLAIN:
+        raise McexamError("exam.moodle_symbolic", question=question.name, key=str(key))
+    if isinstance(value, Fraction) and not cloze.markable(value):
+        raise McexamError("exam.moodle_range", question=question.name, key=str(key))
+    return value
 
 
 def _mistaken(question: Asked, right: dict[Key, Any]) -> dict[Key, Wrong]:
     wrong: dict[Key, Wrong] = {key: {} for key in right}
     run = question.run
-    problem = run.problem if not run.question.overrides else Problem(run.exercise)
     for mistake in applicable(run.question, run.exercise):
         try:
-            answers = answer(problem, run.question, mistakes=[mistake]).answers
-        except (McexamError, ZeroDivisionError):  # a mistake that leads nowhere has no answer
+            answers = answer(run.problem, run.question, mistakes=[mistake]).answers
+        except (McexamError, ArithmeticError):  # a wrong method may divide by zero
             continue
-        for key in right.keys() & answers.keys():
-            value = _value(answers[key])
-            if value != right[key] and isinstance(value, Fraction | bool | tuple | None):
-                wrong[key].setdefault(value, []).append(mistake.id)
+        for key, found in wrong.items():
+            if type(value := _value(answers.get(key))) in _PLAIN:
+                found.setdefault(value, []).append(mistake.id)
+    for key, value in right.items():
+        wrong[key].pop(value, None)
     return wrong
 
 
@@ -86,7 +87,7 @@ def _feedback(ids: tuple[str, ...], catalogue: Catalogue) -> str:
             "exam.moodle.mistake",
             name=voice.say(f"mistakes.{id}.name"),
             what=voice.say(f"mistakes.{id}.what"),
-            section=mistake_named(id).section,
+            section=voice.say("solution.theory.section", section=mistake_named(id).section),
         )
         for id in dict.fromkeys(ids)
     ]
@@ -98,14 +99,16 @@ def _value_menu(right: dict[Key, Any], wrong: dict[Key, Wrong]) -> list[Fraction
     return [*sorted(value for value in values if isinstance(value, Fraction)), None]
 
 
-def _action_menu(question: Asked, key: Key, best: tuple[str, ...]) -> list[tuple[str, ...]]:
+def _action_menu(question: Asked, key: Key, best: tuple[str, ...]) -> list[Any]:
     actions = question.run.actions(str(key.subject))
     most = len(actions) if len(actions) <= _MOST_ACTIONS_IN_SETS else 1
     if len(best) > most:
         raise McexamError("exam.moodle_tie", key=str(key), limit=_MOST_ACTIONS_IN_SETS)
-    menu = [chosen for size in range(1, most + 1) for chosen in combinations(actions, size)]
+    menu: list[Any] = [
+        chosen for size in range(1, most + 1) for chosen in combinations(actions, size)
+    ]
     # Moodle refuses a menu with one entry.
-    return menu if len(menu) > 1 else [*menu, None]  # type: ignore[list-item]
+    return menu if len(menu) > 1 else [*menu, None]
 
 
 def _option(value: Any, voice: Voice) -> str:
@@ -114,4 +117,4 @@ def _option(value: Any, voice: Voice) -> str:
         return ", ".join(value)
     if isinstance(value, Fraction):
         return Numeral.of(value).typed()
-    return inline(labels.answer_text(value, voice), "text", voice.catalogue)
+    return plain(labels.answer_text(value, voice), voice.catalogue)

@@ -143,16 +143,11 @@ def _issue(
     """Deal the papers, and write the record and what students are given."""
     if len(before) + len(papers) > MAX_PAPERS:
         raise McexamError("exam.many_papers", limit=MAX_PAPERS)
-    dealer, pdf, moodle = (
-        Dealer(before, places),
-        "pdf" in before.formats,
-        "moodle" in before.formats,
-    )
-    bank = QuestionBank(before, voice)
-    with running_press(draft, voice) if pdf else nullcontext() as press:
+    dealer, bank = Dealer(before, places), QuestionBank(before, voice)
+    with running_press(draft, voice) if "pdf" in before.formats else nullcontext() as press:
         for done, (paper, solutions) in enumerate(dealer.deal(papers)):
             progress(done, len(papers))
-            if moodle:
+            if "moodle" in before.formats:
                 bank.add(paper, solutions)
             if press:
                 press.print_paper(before, paper, solutions)

@@ -65,16 +65,11 @@ class QuestionBank:
         self._questions: dict[int, dict[str, _Question]] = {}
 
     def add(self, paper: Paper, solutions: Sequence[Solution]) -> None:
-        for part, variant, solution in zip(
-            self._exam.parts, paper.variants, solutions, strict=True
-        ):
-            if variant.code in part.variants or variant.code in self._questions.get(
-                part.number, ()
-            ):
-                continue
-            boxes = [answer.box for answer in variant.answers]
-            question = _question(self._name(part), variant.code, solution, boxes, self._voice)
-            self._questions.setdefault(part.number, {})[variant.code] = question
+        for part, given, solution in zip(self._exam.parts, paper.variants, solutions, strict=True):
+            new = self._questions.setdefault(part.number, {})
+            if given.code not in part.variants and given.code not in new:
+                name, boxes = self._name(part), [answer.box for answer in given.answers]
+                new[given.code] = _question(name, given.code, solution, boxes, self._voice)
 
     def xml(self) -> str | None:
         categories = [
@@ -126,7 +121,7 @@ def _question(
         filled = zip(question.keys, question_gaps(question, voice), strict=True)
         lines = [(next(numbers, ""), question.label(key, voice), gap) for key, gap in filled]
         sections.append(([] if question.is_theory else question.title(voice), lines))
-    typed = any(gap.startswith("{1:NM:") for _, lines in sections for *_, gap in lines)
+    typed = any(gap.startswith(":NM:", 2) for _, lines in sections for *_, gap in lines)
     title: list[Block] = [Heading(2, prose(exercise.title))] if exercise.title else []
     runs = [question.run for question in questions]
     return _Question(

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mcexam.exam import limits
+from mcexam.exam.record import ORIGINS
+from mcexam.generator import DIFFICULTIES, KINDS
 from mcexam.model.errors import McexamError, Source, Span, near_miss
 from mcexam.model.limits import MAX_WORKED_STEPS
 from mcexam.model.numbers import exact
@@ -49,7 +51,6 @@ _ITALIAN = {
     "lunghezza": "length",
     "sconto": "gamma",
 }
-_ORIGINS = ("kind", "like", "file")
 
 
 class Entry(NamedTuple):
@@ -130,12 +131,16 @@ def _unknown_key(key: str, known: Mapping[str, Any], where: Span) -> McexamError
 def _entry(table: dict[str, Any], locate: Callable[[str], Span], folder: Path, lang: str) -> Entry:
     _check_keys(table, _EXERCISE_KEYS, locate)
     recipe = {key: value for key, value in table.items() if key != "points"}
-    origins = [key for key in recipe if key in _ORIGINS]
+    origins = [key for key in recipe if key in ORIGINS]
     if len(origins) != 1:
         raise McexamError("exam.one_origin", locate(origins[-1] if origins else ""))
     (origin,) = origins
     if origin == "file" and (unused := [key for key in recipe if key != "file"]):
         raise McexamError("exam.file_is_fixed", locate(unused[0]), key=unused[0])
+    for key, known in (("kind", KINDS), ("difficulty", DIFFICULTIES)):
+        if (value := recipe.get(key, known[0])) not in known:
+            slots = {"value": value, "hint": near_miss(value, known), "known": ", ".join(known)}
+            raise McexamError("generate.unknown", locate(key), option=key, **slots)
     if "gamma" in recipe:
         recipe["gamma"] = str(recipe["gamma"])
     if origin != "kind":

@@ -24,6 +24,12 @@ from mcexam.parser.files import read_bytes
 FORMAT = 1
 RECORD = "exam.json"
 OUTPUTS = ("pdf", "moodle")
+# A recipe has exactly one of these, and may have the others.
+ORIGINS = ("kind", "like", "file")
+RECIPE_KEYS = {
+    **dict.fromkeys((*ORIGINS, "difficulty", "gamma"), str),
+    **dict.fromkeys(("states", "episodes", "length"), int),
+}
 
 
 class StoredAnswer(NamedTuple):
@@ -229,7 +235,10 @@ def _part(number: int, data: Any) -> Part:
     variants = [_variant(number, variant) for variant in _field(data, "variants", list)]
     by_code = {variant.code: variant for variant in variants}
     _require(len(by_code) == len(variants), "code")
-    return Part(number, Fraction(points), _field(data, "recipe", dict), by_code)
+    recipe = _field(data, "recipe", dict)
+    valid = (type(value) is RECIPE_KEYS.get(key) for key, value in recipe.items())
+    _require(all(valid) and len(recipe.keys() & ORIGINS) == 1, "recipe")
+    return Part(number, Fraction(points), recipe, by_code)
 
 
 def _variant(number: int, data: Any) -> Variant:

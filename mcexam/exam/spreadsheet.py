@@ -35,11 +35,16 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith(GUARD) and _ALTERED.fullmatch(cell[1:]) else cell
 
 
+def with_decimal(value: Fraction | int, decimal_mark: str) -> str:
+    """`0,5`, or `5/3 ≈ 1,67` where no short decimal is exact; with a true minus sign."""
+    numeral = Numeral.of(value)
+    near = f" ≈ {Numeral.near(value).typed(decimal_mark)}" if numeral.denominator else ""
+    return (numeral.typed(decimal_mark) + near).replace("-", "−")
+
+
 def _cell(cell: Cell, decimal_mark: str) -> str:
     if isinstance(cell, str):
         return guarded(cell)
     numeral = Numeral.of(cell)
-    if not numeral.denominator:
-        return numeral.typed(decimal_mark)
     # `5/3` alone would become a date, and with `-` before it a formula.
-    return f"{numeral.typed()} ≈ {Numeral.near(cell).typed(decimal_mark)}".replace("-", "−")
+    return with_decimal(cell, decimal_mark) if numeral.denominator else numeral.typed(decimal_mark)
