@@ -6,6 +6,7 @@ from mcexam.exam.boxes import Asked, asked
 from mcexam.exam.record import Exam, Paper, Part, StoredAnswer, Variant
 from mcexam.exam.spreadsheet import with_decimal
 from mcexam.exam.tables import answer_cell
+from mcexam.explain import labels
 from mcexam.explain.document import (
     Block,
     Box,
