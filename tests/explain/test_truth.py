@@ -148,13 +148,13 @@ OFF = "actions = l, r\nb = uniform\npi(A) = l; pi(B) = l\n"
         (
             OFF + "A -l:1-> B -r:2-> T",
             [
-                "Al tempo t = 1 l’episodio esegue r in B",
+                "Al tempo t = 1 l’agente esegue r in B",
                 "tutti i pesi sono nulli",
                 "si semplificano",
             ],
             ["numeratore è lo stesso"],
         ),
-        (OFF + "A -r:1-> B -l:2-> T", ["azzera ρ₀."], ["istante precedente"]),
+        (OFF + "A -r:1-> B -l:2-> T", ["azzera ρ₀."], ["istanti precedenti"]),
         (
             OFF + "A -l:1-> T\nA -r:9-> T",
             ["somma dei pesi è uguale al numero"],

@@ -26,7 +26,7 @@ def refusal(environment, *asks, **settings):
         ("p = 0.4", "p = -0.4", "not_a_probability", "transition 5"),
         ("p = 0.4", "p = true", "not_a_number", "transition 5"),
         ("p = 0.4", 'p = "1/0"', "bad_number", "divides by zero"),
-        ("p = 0.4", 'p = "1e999999999"', "bad_number", "limits"),
+        ("p = 0.4", 'p = "1e999999999"', "bad_number", "out of range"),
         ("p = 0.4", "prob = 0.4", "unknown_key", "prob"),
         ("p = 0.4", "p = 0.4, Probability = 0.4", "twice", "transition 5"),
         ("reward = -1", "reward = 1e13", "huge_amount", "transition 8"),
