@@ -23,10 +23,12 @@ from mcexam.model.settings import Policy
 class Guide:
     """The moves that an episode favours. With none, it may make any.
 
-    Only an episode's first step, and one step of an episode that `slips`, makes another move.
+    Only its first step makes another move and, if the guide `slips`, now and then a later one.
     """
 
     slips = False
+    # Whether the episodes come from this very policy, so that no other move is possible.
+    binds = False
 
     def __init__(self, favoured: Sequence[Move] = ()) -> None:
         self.favoured = favoured
@@ -48,6 +50,7 @@ class Learner(Guide):
         self._run = run = course.run()
         self._Q = Estimates(run)
         self.slips = run.question.sampling is not None
+        self.binds = not self.slips
         self._behaviour = Probabilities(run, "b") if self.slips else None
         self._moves = course.moves
         self._policy = {state: dice.pick(own) for state, own in course.first_choices.items()}
@@ -64,17 +67,11 @@ class Learner(Guide):
     def _favour(self) -> None:
         # A greedy action that the model never takes has no answer box, so its state is avoided.
         self.favoured = [move for move in self._policy.items() if move in self._moves]
-        if not self.favoured:
-            raise DeadEnd
 
     def _chances(self, state: str, action: str) -> tuple[Number, Number]:
         assert self._behaviour
         chosen = self._run.problem.number(int(self._policy[state] == action))
         return chosen, self._behaviour.of(state, action)
-
-
-class DeadEnd(Exception):
-    """This draw cannot be finished."""
 
 
 class Course(NamedTuple):
@@ -105,8 +102,9 @@ def course_of(blueprint: Blueprint) -> Course | None:
     question = min(guiding, key=lambda q: (q.topic != "control", q.topic != "off-policy-control"))
     course = Course(problem.under(question), question, moves, {})
     run = course.run()
-    unstated = Policy({}, "greedy" if question.sampling else None)
-    policy = Probabilities(run, "pi", run.exercise.pi or unstated)
+    stated = run.exercise.pi or Policy({}, "greedy" if question.sampling else None)
+    # A rule that allows every action says no more than no rule, and needs the action set.
+    policy = Probabilities(run, "pi", Policy(stated.table) if stated.rule == "uniform" else stated)
     for state in dict.fromkeys(state for state, _ in moves):
         chosen = [a for s, a in moves if s == state and a and policy.known(state, a) != 0]
         if chosen or question.topic.endswith("control"):

@@ -39,13 +39,12 @@ class Judge:
         model = blueprint.model
         self._compares = blueprint.compares
         self._questions = [q for q in model.asked() if q.topic != "theory"]
-        problem = Problem(model)
-        self._shape = _shape(model, [answer(problem, question) for question in self._questions])
+        self._shape = _shape(model, self._runs(Problem(model)) or ())
         # Each mistake that applies, with the questions that it applies to.
-        self.mistakes: dict[Mistake, list[int]] = {}
+        self._mistakes: dict[Mistake, list[int]] = {}
         for index, question in enumerate(self._questions):
             for mistake in applicable(question, model):
-                self.mistakes.setdefault(mistake, []).append(index)
+                self._mistakes.setdefault(mistake, []).append(index)
 
     def flaws(self, exercise: Exercise, waived: Container[str] = ()) -> Iterator[str]:
         """Lazily and the cheapest first, for a caller who stops at one."""
@@ -56,10 +55,10 @@ class Judge:
             return
         if _shape(exercise, runs) != self._shape:
             yield UNFAIR
-        yield from (
-            flaw for flaw in self._flaws_of(runs, LARGE not in waived) if flaw not in waived
-        )
-        for mistake, indices in self.mistakes.items():
+        yield from (flaw for flaw in self._flaws_of(runs) if flaw not in waived)
+        if LARGE not in waived and any(map(_large, _written(runs))):
+            yield LARGE
+        for mistake, indices in self._mistakes.items():
             if mistake.id not in waived and not any(
                 _shows(mistake, problem, runs[index]) for index in indices
             ):
@@ -78,19 +77,16 @@ class Judge:
         except McexamError:
             return None
 
-    def _flaws_of(self, runs: Sequence[Run], bounded: bool) -> Iterator[str]:
-        steps = [step for run in runs for step in run.work.steps.values()]
+    def _flaws_of(self, runs: Sequence[Run]) -> Iterator[str]:
         if any(value is None for run in runs for value in run.answers.values()):
             yield MISSING
-        for step in steps:
+        for step in _steps(runs):
             if step.rule is argmax and len(step.value) > 1:
                 yield TIE if step.key.episode is None else EARLY_TIE
         if self._compares and not all(
             _differ(one.answers, other.answers) for one, other in combinations(runs, 2)
         ):
             yield ALIKE
-        if bounded and any(_large(value) for step in steps for value in _written(step)):
-            yield LARGE
 
 
 def _shape(exercise: Exercise, runs: Sequence[Run]) -> tuple[int, ...]:
@@ -100,12 +96,17 @@ def _shape(exercise: Exercise, runs: Sequence[Run]) -> tuple[int, ...]:
     return len(tried), *[len(run.answers) for run in runs]
 
 
-def _written(step: Step) -> tuple[object, ...]:
-    """The numbers that a student meets in one step: in an update, the error and its share too."""
-    if step.rule is not formulas.update:
-        return (step.value,)
-    estimate, size, target = step.operands
-    return step.value, size, target - estimate, step.value - estimate
+def _steps(runs: Sequence[Run]) -> Iterator[Step]:
+    return (step for run in runs for step in run.work.steps.values())
+
+
+def _written(runs: Sequence[Run]) -> Iterator[object]:
+    """The values that a student meets: in an update, its size, error and correction too."""
+    for step in _steps(runs):
+        yield step.value
+        if step.rule is formulas.update:
+            estimate, size, target = step.operands
+            yield from (size, target - estimate, step.value - estimate)
 
 
 def _large(value: object) -> bool:

@@ -6,9 +6,9 @@ from itertools import islice
 
 from mcexam.generator.blueprint import Blueprint
 from mcexam.generator.dice import Dice
-from mcexam.generator.guides import DeadEnd
 from mcexam.generator.qualities import FLAWS, LARGE, REFUSED, UNFAIR, Judge
 from mcexam.generator.variants import Drawer
+from mcexam.generator.walks import DeadEnd
 from mcexam.model.exercise import Exercise
 
 # Options are within reach if this many trial draws pass. Trials stop after about this many steps

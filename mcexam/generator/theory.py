@@ -5,20 +5,20 @@ from mcexam.methods.theory import bank
 from mcexam.model.errors import McexamError
 
 # One of these may give away another, as may any two statements of the same subsection.
-_RELATED = (
+RELATED = (
     "t01 t03 t04 t30 t37 t54",  # what needs a model
-    "t06 t12 t13 t14 t66",  # returns are samples
+    "t06 t12 t13 t14 t66 t72",  # returns are samples
     "t02 t05 t15 t25",  # the formula of the return
-    "t08 t09 t10 t16 t34",  # what a first visit is
+    "t08 t09 t10 t16 t34 t71",  # what a first visit is
     "t09 t11 t13 t14 t17 t19",  # several returns are averaged
     "t08 t60",  # what a mean divides by
     "t04 t07 t48",  # whose values a mean estimates
     "t17 t18 t19 t20 t21 t22 t23",  # step sizes
     "t25 t28 t29",  # blackjack's values
-    "t32 t33 t36 t42",  # ways to explore
+    "t32 t33 t36 t42 t68",  # ways to explore
     "t38 t42 t45 t46 t51",  # ε-greedy policies keep exploring
-    "t47 t49 t50 t51 t52 t53 t56 t62",  # the two policies
-    "t55 t56 t59",  # the size of weights
+    "t47 t49 t50 t51 t52 t53 t56 t62 t69",  # the two policies
+    "t55 t56 t59 t70",  # the size of weights
     "t57 t58 t60",  # the two normalisations
     "t15 t35 t63 t64 t65",  # learning waits for the end
 )
@@ -40,7 +40,7 @@ def _unrelated(count: int, dice: Dice) -> list[str]:
         used = set(map(_section, chosen))
         id = dice.pick([id for id in candidates if _section(id) not in used] or candidates)
         chosen.append(id)
-        hinted = {other for group in _RELATED if id in group for other in group.split()}
+        hinted = {other for group in RELATED if id in group for other in group.split()}
         subsection = bank()[id].section
         candidates = [c for c in candidates if c not in hinted and bank()[c].section != subsection]
     return chosen

@@ -13,6 +13,10 @@ _SLIPPING = 0.1
 _NEVER = -1
 
 
+class DeadEnd(Exception):
+    """This draw cannot be finished."""
+
+
 class Terrain:
     """What every walk of one blueprint has to cover."""
 
@@ -58,6 +62,8 @@ class Walk:
     def path(self, index: int) -> list[Move]:
         terrain, dice, favoured = self._terrain, self._dice, self._guide.favoured
         every, length = terrain.moves[index], terrain.lengths[index]
+        if self._guide.binds and length > 1 and not favoured:
+            raise DeadEnd
         first, again = self._loop(length) if index == self._looping else (_NEVER, _NEVER)
         if terrain.focus and index not in (self._looping, self._missing):
             # Only a visit after t = 0 shows whether discounts and weights start from it.
