@@ -48,7 +48,7 @@ def _choice(step: Step, symbol: Math) -> Math:
 
 
 def _introduce_shares(story: Narrator, symbol: Math) -> None:
-    operands = tex(r"\epsilon"), tex(r"\lvert A \rvert")
+    operands = tex(r"\epsilon"), tex(r"\lvert A(s) \rvert")
     story.tell(story.say("solution.choice.shares"))
     story.show(
         maths.row(symbol, defined(rf"({action} \mid s)", maths.formula(rule, *operands)))

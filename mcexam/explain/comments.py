@@ -34,7 +34,8 @@ def _outside_returns(story: Narrator, run: Run) -> Iterator[Text]:
         or run.question.update == "constant-alpha"
     ):
         return
-    said = 0
+    said, start = 0, run.method.weight_start
+    assert start
     for subject, visits in counted_visits(run).items():
         key = Key(run.quantity, subject)
         if key not in run.answers or run.problem.earlier_samples(subject) != 0 or said == DETAILED:
@@ -42,7 +43,8 @@ def _outside_returns(story: Narrator, run: Run) -> Iterator[Text]:
         estimate, *returns = (
             plain(v) for v in (run.answers[key], *(return_of(run, visit) for visit in visits))
         )
-        if estimate is None or None in returns:
+        weights = (run.work.steps.get(Key("rho", None, e, start(t))) for e, t in visits)
+        if estimate is None or None in returns or all(w and w.value == 0 for w in weights):
             continue
         above = estimate > max(returns)
         nearest = max(returns) if above else min(returns)
@@ -85,7 +87,7 @@ def _alone(story: Narrator, run: Run) -> Iterator[Text]:
     elif question.averages_returns and run.exercise.episodes and not run.exercise.N:
         visits = counted_visits(run)
         counts = {subject: len(visits[subject]) for subject in run.subjects if subject in visits}
-        if counts and "per-step" not in question.words:
+        if counts and {"per-step", "constant-alpha"}.isdisjoint(question.words):
             fewest = min(counts.values())
             keys = story.keys(run.quantity, [s for s, count in counts.items() if count == fewest])
             yield story.say("comment.samples.fewest", keys=keys, samples=fewest)

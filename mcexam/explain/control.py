@@ -149,6 +149,8 @@ def explain_off_policy_control(story: Narrator, run: Run) -> None:
     story.tell([Strong(story.say("solution.control.final"))])
     _show_final_policy(story, run)
     tell_missing(story, run, run.exercise.taken_pairs)
+    if None in run.answers.values():
+        story.tell(story.say("solution.control.undefined_counts"))
 
 
 def _greedy_column(story: Narrator, run: Run) -> Column:

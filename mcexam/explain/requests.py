@@ -47,6 +47,8 @@ def _task(question: Question, exercise: Exercise, voice: Voice) -> Text:
         topic = "values"
     elif topic == "control" and exercise.epsilon is not None:
         topic = "soft_control"
+    elif topic in ("returns", "weights") and not exercise.chains:
+        topic = f"summary_{topic}"
     return voice.say(
         f"statement.ask.{topic}",
         target=_target(question, exercise, voice),

@@ -130,7 +130,7 @@ class Numeral(NamedTuple):
         rounded = scaled % divisor != 0
         plain = -5 <= exponent < digits
         text = _point(mantissa, shift if plain else digits - 1)
-        if "." in text and not rounded:
+        if "." in text:
             text = text.rstrip("0").rstrip(".")
         return cls(value < 0, text, exponent=0 if plain else exponent, rounded=rounded)
 

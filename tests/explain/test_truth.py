@@ -152,7 +152,7 @@ OFF = "actions = l, r\nb = uniform\npi(A) = l; pi(B) = l\n"
                 "tutti i pesi sono nulli",
                 "si semplificano",
             ],
-            ["numeratore è lo stesso"],
+            ["numeratore è lo stesso", "inferiore"],
         ),
         (OFF + "A -r:1-> B -l:2-> T", ["azzera ρ₀."], ["istanti precedenti"]),
         (
@@ -181,7 +181,7 @@ OFF = "actions = l, r\nb = uniform\npi(A) = l; pi(B) = l\n"
         ("gamma = symbolic\ns2 -0-> s2 -1-> s3 -1-> T\nask: V(s2)", ["γ + γ²"], []),
         (
             "gamma = 0,9\n" + "A -1-> " * 300 + "T",
-            ["primi 10 passi su 300", "troppi per riportare", "≈ 10,0000"],
+            ["primi 10 passi su 300", "troppi per riportare", "≈ 10 "],
             ["G₂₉₉"],
         ),
     ],
