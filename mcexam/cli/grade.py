@@ -27,6 +27,7 @@ _STDIN = Path("-")
 @click.command(cls=Speaking)
 @click.argument("exercise", type=_PATH)
 @click.argument("answers", type=_PATH)
+@click.option("--ask", multiple=True)
 @click.option("--tolerance", metavar="X")
 @click.option("--float", "floats", is_flag=True)
 @click.option("--rules", type=_PATH, metavar="FILE")
@@ -36,6 +37,7 @@ _STDIN = Path("-")
 def grade(
     exercise: Path,
     answers: Path,
+    ask: tuple[str, ...],
     tolerance: str | None,
     floats: bool,
     rules: Path | None,
@@ -45,7 +47,7 @@ def grade(
 ) -> None:
     spare_inputs(output.path, [exercise, answers, rules])
     if exercise.is_dir() or exercise.name == "exam.json":
-        _refuse("grade.only_student", {"--tolerance": tolerance, "--float": floats})
+        _refuse("grade.only_student", {"--ask": ask, "--tolerance": tolerance, "--float": floats})
         _grade_class(exercise, answers, rules, student, feedback, output)
         return
     if exercise == answers == _STDIN:
@@ -54,7 +56,7 @@ def grade(
     options = {"--rules": rules, "--student": student, "--feedback": feedback}
     _refuse("grade.only_class", options | {"csv": output.format == "csv"})
     report = grade_answers(
-        problem, _read_answers(answers), tolerance=tolerance or TOLERANCE, floats=floats
+        problem, _read_answers(answers), ask=ask, tolerance=tolerance or TOLERANCE, floats=floats
     )
     if output.format == "json":
         output.write_json(report.to_dict(output.lang))
@@ -88,8 +90,7 @@ def _grade_class(
     from mcexam.gradebook import mark_class
 
     exam = load_exam(folder)
-    if folder.is_dir():
-        _spare_folder(folder, [output.path, feedback])
+    _spare_folder(folder if folder.is_dir() else folder.parent, [output.path, feedback])
     with progress_bar("grade.progress") as progress:
         book = mark_class(exam, responses, rules, progress)
     one = None if student is None else book.student(student)

@@ -6,31 +6,28 @@ from pathlib import Path
 
 from mcexam.exam.folder import file_name
 from mcexam.explain import labels
-from mcexam.explain.document import Block, Document, Heading, Text
+from mcexam.explain.document import Block, Bullets, Document, Heading, Paragraph, Text
 from mcexam.explain.narrator import Cells, Narrator
 from mcexam.explain.statement import statement
 from mcexam.explain.voice import Voice
 from mcexam.gradebook.book import Gradebook, hundredths
 from mcexam.gradebook.marks import Box, Mark, Work
+from mcexam.gradebook.rules import Rules
 from mcexam.gradebook.summary import student_name
-from mcexam.marking.feedback import explain_question, quoted
+from mcexam.marking.feedback import explain_question, quoted, say_figures
 from mcexam.render import FORMATS
 
 
 def page(book: Gradebook, mark: Mark, voice: Voice) -> Document:
-    who, rules = student_name(mark.id, mark.name), book.rules
+    who = student_name(mark.id, mark.name)
     total = {"total": hundredths(mark.total), "most": book.exam.points}
     blocks: list[Block] = [
         voice.heading(1, "grade.titled", title=book.exam.title),
-        voice.paragraph("gradebook.page.total", who=who, **total),
+        Paragraph(say_figures(voice, "gradebook.page.total", who=who, **total)),
     ]
     for work in mark.exercises:
         blocks += _exercise(work, voice)
-    blocks.append(voice.heading(2, "gradebook.page.rules"))
-    blocks.append(voice.paragraph("grade.rounding", tolerance=rules.tolerance))
-    blocks.append(voice.paragraph("gradebook.page.shares", percent=rules.carried * 100))
-    if rules.round:
-        blocks.append(voice.paragraph(f"gradebook.page.round.{rules.rounding}", step=rules.round))
+    blocks += [voice.heading(2, "gradebook.page.rules"), Bullets(list(_rules(book.rules, voice)))]
     return Document(f"{book.exam.title}: {who}", blocks, who)
 
 
@@ -38,11 +35,18 @@ def page_path(folder: Path, mark: Mark, format: str) -> Path:
     return (folder / file_name(mark.id)).with_suffix(FORMATS[format])
 
 
+def _rules(rules: Rules, voice: Voice) -> Iterator[Text]:
+    yield say_figures(voice, "grade.rounding", tolerance=rules.tolerance)
+    yield say_figures(voice, "gradebook.page.shares", percent=hundredths(rules.carried * 100))
+    if rules.round:
+        yield say_figures(voice, f"gradebook.page.round.{rules.rounding}", step=rules.round)
+
+
 def _exercise(work: Work, voice: Voice) -> list[Block]:
     exercise = work.variant.exercise
     story = Narrator(exercise, voice)
     slots = {"points": hundredths(work.points), "most": work.part.points}
-    title = story.say("gradebook.page.exercise", number=work.part.number, **slots)
+    title = say_figures(voice, "gradebook.page.exercise", number=work.part.number, **slots)
     story.blocks += [Heading(2, title), *statement(exercise, voice)]
     header = [story.say("gradebook.column.box")]
     header += [
@@ -76,5 +80,6 @@ def _verdict(box: Box, story: Narrator) -> Text:
     if box.status == "void":
         return story.say("gradebook.page.void")
     if box.response.credit is not None:
-        return story.say("gradebook.page.marker", percent=hundredths(box.response.credit * 100))
+        percent = hundredths(box.response.credit * 100)
+        return say_figures(story.voice, "gradebook.page.marker", percent=percent)
     return story.say(f"grade.verdict.{box.status}")

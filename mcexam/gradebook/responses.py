@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from os import PathLike, fspath
 
 from mcexam.exam.record import Exam, Paper
 from mcexam.gradebook import moodle
-from mcexam.gradebook.limits import MAX_RESPONSES_BYTES, MAX_RESPONSES_LINES, MAX_RESPONSES_ROWS
+from mcexam.gradebook.limits import (
+    MAX_COLUMNS,
+    MAX_RESPONSES_BYTES,
+    MAX_RESPONSES_LINES,
+    MAX_RESPONSES_ROWS,
+)
 from mcexam.gradebook.scripts import (
     Notice,
     Response,
@@ -17,7 +23,7 @@ from mcexam.gradebook.scripts import (
     name_words,
 )
 from mcexam.model.errors import McexamError
-from mcexam.parser.sheets import Row, Sheet, read_sheets
+from mcexam.parser.sheets import SEPARATORS, Row, Sheet, read_sheets
 
 _ID = ("id", "matricola", "codicepersona", "idnumber", "email")
 _NAME = ("name", "nome", "nominativo")
@@ -29,10 +35,10 @@ _HEADER_WITHIN = 50
 
 def read_responses(path: str | PathLike[str], exam: Exam) -> list[Script | Notice]:
     """A script for each row that can be marked, and a notice for whatever needs attention."""
-    sheets = [list(_filled_rows(sheet)) for sheet in read_sheets(path, MAX_RESPONSES_BYTES)]
-    tables = [table for rows in sheets if (table := _table(rows))]
+    sheets = read_sheets(path, MAX_RESPONSES_BYTES)
+    tables = [table for sheet in sheets if (table := _table(sheet))]
     if not tables:
-        where = next((row.where() for rows in sheets for row in rows), None)
+        where = next((row.where() for row in _filled_rows(sheets[0])), None)
         raise McexamError("gradebook.no_header", where, boxes=", ".join(exam.boxes[:3]))
     if len(tables) > 1:
         raise McexamError("parser.several_sheets", name=fspath(path))
@@ -54,23 +60,46 @@ def _filled_rows(sheet: Sheet) -> Iterator[Row]:
             yield Row(number, [text.strip() for text in cells], sheet, offset)
 
 
-def _table(rows: list[Row]) -> Table | None:
-    for index, row in enumerate(rows[:_HEADER_WITHIN]):
-        words = [re.sub(r"[\W_]", "", text[:100].casefold()) if text else "" for text in row.cells]
-        ours = any(word in _ID for word in words) and any(map(_BOX.fullmatch, words))
-        if ours or moodle.is_export(words):
-            return Table(row, words, [r for r in rows[index + 1 :] if r.cells != row.cells])
+def _table(sheet: Sheet) -> Table | None:
+    """Answers are full of commas and semicolons, so only the header tells which parts the cells."""
+    others = SEPARATORS.replace(sheet.separator, "") if sheet.quoted else ""
+    for separator in sheet.separator + others:
+        rows = _filled_rows(sheet._replace(separator=separator))
+        if header := _header(rows):
+            words = _words(header)
+            again = header.cells[0].casefold()
+            body = (r for r in rows if r.cells[0].casefold() != again or _words(r) != words)
+            return Table(header, words, list(body))
     return None
+
+
+def _header(rows: Iterator[Row]) -> Row | None:
+    try:
+        for row in islice(rows, _HEADER_WITHIN):
+            words = _words(row)
+            ours = any(word in _ID for word in words) and any(map(_BOX.fullmatch, words))
+            if ours or moodle.is_export(words):
+                return row
+    except McexamError as error:
+        if error.id != "parser.open_quote":  # which the wrong separator may well cause
+            raise
+    return None
+
+
+def _words(row: Row) -> list[str]:
+    return [re.sub(r"[\W_]", "", text[:100].casefold()) for text in row.cells[:MAX_COLUMNS]]
 
 
 def _require_aligned(table: Table) -> None:
     """An unquoted decimal comma pushes every later answer into the next box."""
-    width = len(table.words)
-    named = max(column for column, text in enumerate(table.header.cells, 1) if text)
-    commas = table.header.sheet.separator == ","
-    narrowest = max(width, min((len(row.cells) for row in table.rows), default=0))
+    header = table.header
+    named = max(column for column, text in enumerate(header.cells, 1) if text)
     for row in table.rows:
-        if any(row.cells[named if commas else width :]) or (commas and len(row.cells) > narrowest):
+        if header.sheet.separator == ",":
+            spills = len(row.cells) > len(header.cells) or any(row.cells[named:])
+        else:
+            spills = any(row.cells[len(header.cells) :])
+        if spills:
             raise McexamError("gradebook.extra_cells", row.where(named))
 
 

@@ -6,12 +6,13 @@ from fractions import Fraction
 from statistics import mean, median
 
 from mcexam.explain import labels
-from mcexam.explain.document import Block, Bullets, Document, Table, Text
+from mcexam.explain.document import Block, Bullets, Document, Paragraph, Table, Text
 from mcexam.explain.voice import Voice
 from mcexam.gradebook.book import Gradebook, hundredths
 from mcexam.gradebook.marks import Box, Mark
 from mcexam.gradebook.rules import half_up
 from mcexam.gradebook.scripts import Notice
+from mcexam.marking.feedback import say_figures
 from mcexam.methods.mistakes import mistake_named
 from mcexam.model.errors import printable
 
@@ -68,7 +69,9 @@ def _header(voice: Voice, *names: str) -> list[Text]:
 def _distribution(totals: Sequence[Fraction], most: Fraction, voice: Voice) -> Iterator[Block]:
     figures = {"mean": mean(totals), "median": median(totals), "low": min(totals)}
     figures = {name: hundredths(value) for name, value in (figures | {"high": max(totals)}).items()}
-    yield voice.paragraph("gradebook.summary.marked", count=len(totals), most=most, **figures)
+    yield Paragraph(
+        say_figures(voice, "gradebook.summary.marked", count=len(totals), most=most, **figures)
+    )
     yield voice.heading(2, "gradebook.summary.distribution")
     width = next(width for width in _BAND_WIDTHS if most / width <= _MOST_BANDS)
     bands = -(-most // width)
@@ -76,7 +79,7 @@ def _distribution(totals: Sequence[Fraction], most: Fraction, voice: Voice) -> I
     rows: list[list[Text]] = []
     for band in range(bands):
         key = "gradebook.summary.band" if band < bands - 1 else "gradebook.summary.last_band"
-        span = voice.say(key, low=band * width, high=min((band + 1) * width, most))
+        span = say_figures(voice, key, low=band * width, high=min((band + 1) * width, most))
         bar = "█" * -(-counts[band] * _BAR // max(_BAR, *counts.values()))
         rows.append([span, [str(counts[band])], [bar]])
     yield Table([*_header(voice, "points", "students"), [""]], rows)

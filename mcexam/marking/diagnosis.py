@@ -30,6 +30,8 @@ class Diagnosis(NamedTuple):
 
 def diagnose(part: Part, given: Readable, tolerance: Fraction) -> Diagnosis:
     """For a question with a wrong answer: single mistakes, or pairs if no single one fits."""
+    if _fitting([()], part, given, tolerance):  # then so would any mistake that changes nothing
+        return Diagnosis()
     if fitting := _fitting(singles(part), part, given, tolerance):
         return Diagnosis(fitting)
     candidates = pairs(part)
@@ -63,7 +65,6 @@ def _fitting(
     fitting: dict[tuple[str, ...], Cause] = {}
     for cause in candidates:
         answers = part.mistaken(cause)
-        fits = all(key in answers and given[key].matches(answers[key], tolerance) for key in given)
-        if fits and answers != part.solved:
+        if all(key in answers and given[key].matches(answers[key], tolerance) for key in given):
             fitting.setdefault(tuple(mistake.id for mistake in cause), cause)
     return tuple(fitting.values())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
 from mcexam.explain import labels, maths
 from mcexam.explain.document import Bullets, Document, Strong, Text
@@ -15,7 +16,7 @@ from mcexam.methods.run import Run
 from mcexam.model.errors import printable
 from mcexam.model.limits import MAX_WORKED_STEPS
 from mcexam.model.names import Key
-from mcexam.model.numbers import is_number
+from mcexam.model.numbers import Numeral, is_number
 
 _MOST_STEPS = 10
 _MOST_NOTES = 20
@@ -30,7 +31,7 @@ def report_document(report: Report, voice: Voice, reveal: bool = True) -> Docume
     items = report.items
     earned = sum((item.credit for item in items), Fraction(0))
     percent = round(report.score * 100)
-    story.tell(story.say("grade.score", earned=earned, count=len(items), percent=percent))
+    story.tell(say_figures(voice, "grade.score", earned=earned, count=len(items), percent=percent))
     _show_notes(story, report)
     for marked in report.questions:
         story.heading(labels.question_title(marked.part.question, voice), level=2)
@@ -38,7 +39,7 @@ def report_document(report: Report, voice: Voice, reveal: bool = True) -> Docume
         _show_verdicts(story, marked, reveal)
         explain_question(story, marked, reveal)
     if any(item.verdict == "wrong" and is_number(item.expected) for item in items):
-        story.tell(story.say("grade.rounding", tolerance=report.tolerance))
+        story.tell(say_figures(voice, "grade.rounding", tolerance=report.tolerance))
     return Document(title, story.blocks)
 
 
@@ -57,6 +58,13 @@ def explain_question(story: Narrator, marked: Marked, reveal: bool = True) -> No
             thorough = marked.diagnosis.thorough
             story.tell(story.say("grade.unknown" if thorough else "grade.unknown_in_log"))
         _show_departure(story, marked.departure, reveal)
+
+
+def say_figures(voice: Voice, key: str, /, **slots: Any) -> Text:
+    """A sentence whose fractions are points or shares: running text, not mathematics."""
+    mark = voice.catalogue.decimal_mark
+    figures = {n: Numeral.of(v).typed(mark) for n, v in slots.items() if isinstance(v, Fraction)}
+    return voice.say(key, **(slots | figures))
 
 
 def quoted(typed: str) -> Text:

@@ -1,6 +1,6 @@
 """Marking one student. Verdicts come from the true answers; other runs only explain them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -15,6 +15,7 @@ from mcexam.model.exercise import Exercise
 from mcexam.model.names import Key
 from mcexam.model.numbers import NumberLike, exact
 from mcexam.model.tolerance import TOLERANCE
+from mcexam.parser import parse_question
 from mcexam.parser.files import source_of
 
 AnswersLike = Mapping[Any, Any] | str | Source
@@ -24,13 +25,18 @@ def grade(
     exercise: Exercise,
     answers: AnswersLike,
     *,
+    ask: str | Iterable[str] = (),
     tolerance: NumberLike = TOLERANCE,
     floats: bool = False,
 ) -> Report:
     """Mark `answers`: a mapping question → key → value, or the text of an answers file.
 
-    A decimal is right if it is nearer than `tolerance`. `floats` is for logs too long to be exact.
+    `ask` replaces the exercise's questions. A decimal is right if it is nearer than `tolerance`.
+    `floats` is for logs too long to be exact.
     """
+    if ask and isinstance(exercise, Exercise):
+        asked = [ask] if isinstance(ask, str) else ask
+        exercise = exercise.changed(questions=list(map(parse_question, asked)))
     return Marker(exercise, tolerance=tolerance, floats=floats).mark(answers)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
+from mcexam.marking.limits import MAX_EXACT_TRIAL
 from mcexam.methods.answer import answer
 from mcexam.methods.mistakes import Mistake
 from mcexam.methods.problem import Problem
@@ -35,35 +36,44 @@ class Part:
 
     @cached_property
     def expected(self) -> Answers:
-        """What verdicts rest on. An exam puts its stored answers here."""
-        return self.solved
+        """What verdicts rest on: the solver's answers, unless an exam puts its stored ones here.
 
-    @cached_property
-    def solved(self) -> Answers:
-        """The solver's answers. Working that the exercise has no data for has none."""
-        if self.scored:
-            return answer(self.problem, self.question).answers
-        return self.mistaken(())
+        Working that the exercise has no data for has none.
+        """
+        run = answer(self.problem, self.question) if self.scored else self._attempt(self.problem)
+        answers = run.answers if run else {}
+        if self._trial is self.problem:
+            self._mistaken[()] = answers
+        return answers
 
     def mistaken(self, cause: Cause) -> Answers:
         """The answers of one who makes these mistakes; none if they lead nowhere."""
         if cause not in self._mistaken:
-            run = self._attempt(mistakes=cause)
+            run = self._attempt(self._trial, mistakes=cause)
             self._mistaken[cause] = run.answers if run else {}
         return self._mistaken[cause]
 
     def worked(self, cause: Cause = ()) -> Run | None:
         """A run with its steps, if they are few enough to show."""
         short = self.settings.steps <= MAX_WORKED_STEPS
-        return self._attempt(mistakes=cause, record=True) if short else None
+        return self._attempt(self.problem, mistakes=cause, record=True) if short else None
 
     def following(self, own: Mapping[Key, Any]) -> Run | None:
         """The right method, applied to a student's own earlier values."""
-        return self._attempt(own=own)
+        return self._attempt(self.problem, own=own)
 
-    def _attempt(self, **how: Any) -> Run | None:
+    @cached_property
+    def _trial(self) -> Problem:
+        """Where mistakes are tried. On a long episode some of them make exact numbers explode."""
+        exercise = self.problem.exercise
+        long = any(len(episode) > MAX_EXACT_TRIAL for episode in exercise.chains)
+        if long and self.problem.under(self.question).arithmetic.kind == "exact":
+            return Problem(exercise, floats=True)
+        return self.problem
+
+    def _attempt(self, problem: Problem, **how: Any) -> Run | None:
         try:
-            return answer(self.problem, self.question, **how)
+            return answer(problem, self.question, **how)
         except (McexamError, ArithmeticError):  # a wrong method may well divide by zero
             return None
 

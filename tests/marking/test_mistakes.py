@@ -187,3 +187,20 @@ def test_pairs_are_not_tried_on_a_log_too_long_for_them(log, monkeypatch):
     assert mcexam.grade(log, answers).items[0].mistakes == ["no-discount", "last-visit"]
     monkeypatch.setattr(diagnosis, "MAX_PAIR_STEPS", 1000)
     assert "too many steps" in " ".join(mcexam.grade(log, answers).render("text", "en").split())
+
+
+def test_mistakes_on_a_long_episode_are_tried_in_floating_point():
+    steps = " -u:1-> A -d:2-> A" * 1000
+    exercise = mcexam.parse(
+        f"gamma = 0,9; pi(u|A) = 0,6; pi(d|A) = 0,4; b = 0,5\nA{steps} -u:0-> T"
+    )
+    ratio = (Fraction(5, 6) * Fraction(5, 4)) ** 1000 * Fraction(5, 6)
+    G = sum(Fraction(9, 10) ** t * (1 + t % 2) for t in range(2000))
+
+    def mistakes(value):
+        report = mcexam.grade(exercise, {"V(A)": value}, ask="V ordinary", tolerance=10**12)
+        return report.items[0].mistakes
+
+    assert mistakes(float(ratio * G)) == ["inverted-ratio"]
+    # A fraction that is nearly right is wrong, and no rounding may blame a mistake for it.
+    assert mistakes(Fraction(24, 25) ** 1000 * Fraction(6, 5) * G * Fraction(101, 100)) == []
