@@ -1,7 +1,7 @@
 """One question being answered: its problem, its method and its work, and the settings it needs."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import log10
@@ -45,6 +45,8 @@ class Run:
         self.answers: Answers = {}
         # What each mean was divided by in the end: its samples, or their weights.
         self.divisors: dict[Subject, Number] = {}
+        # π(a|s) and b(a|s), once their coverage has been checked.
+        self.chances: Callable[[str, str], tuple[Number, Number]] | None = None
         # The states whose set of actions had to be assumed.
         self.assumed: dict[str, None] = {}
 

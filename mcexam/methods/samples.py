@@ -93,10 +93,12 @@ def _constant_behaviour(run: Run, summary: Summary) -> Fraction:
 
 def policy_chances(run: Run) -> Chances:
     """From the exercise's own π and b, which must give coverage."""
-    run.require_actions(summaries_too=False)
-    target, behaviour = Probabilities(run, "pi"), Probabilities(run, "b")
-    require_coverage(run, target, behaviour)
-    return lambda state, action: (target.of(state, action), behaviour.of(state, action))
+    if run.chances is None:
+        run.require_actions(summaries_too=False)
+        target, behaviour = Probabilities(run, "pi"), Probabilities(run, "b")
+        require_coverage(run, target, behaviour)
+        run.chances = lambda state, action: (target.of(state, action), behaviour.of(state, action))
+    return run.chances
 
 
 def _chances_if_needed(run: Run) -> Chances | None:
