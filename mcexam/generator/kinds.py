@@ -14,9 +14,10 @@ from mcexam.model.question import Question
 from mcexam.model.settings import Parameter
 
 DIFFICULTIES = ("easy", "medium", "hard")
-# Names belong to no language, so that one exercise can be printed in any.
-STATE_NAMES = tuple("ABCDEFGHIJKL")
-_ACTIONS, _END = ("a1", "a2", "a3"), "T"
+# Names belong to no language, so that one exercise can be printed in any. They avoid the
+# letters of the formulas, such as G, N and T.
+STATE_NAMES = tuple("ABCDEHJKLMPU")
+_ACTIONS, _END = ("a1", "a2", "a3"), "F"
 _HALF, _QUARTER = Fraction(1, 2), Fraction(1, 4)
 _SMALL = tuple(map(Fraction, (-3, -2, -1, 0, 1, 2, 3, 4, 5)))
 # Even rewards keep discounted returns short.

@@ -30,7 +30,7 @@ FILES = {path.stem: path.read_text("utf-8") for path in sorted(EXAMPLES.glob("[0
     "mixed": "start = A\nG = 4\nA -1-> B -2-> A -3-> T\nB -x:1-> A -y:3-> T",
     "q table": "epsilon = 0,2\nQ(A,u) = 1; Q(A,d) = 3; Q(B,u) = 2; Q(B,d) = 0",
     "repeats": "A, 0, B, 0\nB, 1 x6\nB, 0\nask: V\nask: batch-td",
-    "never on target": "actions = u, d; b = uniform; pi(A) = u\nA -d:1-> T\nask: off-policy-control",
+    "off target": "actions = u, d; b = uniform; pi(A) = u\nA -d:1-> T\nask: off-policy-control",
     "with theory": "A -1-> B -2-> A -3-> T\nask: returns\nask: theory t01",
 }
 

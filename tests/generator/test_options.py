@@ -15,18 +15,18 @@ from tests.generator.pencil import Pencil
 
 # A record of what seed 7 gives. A change here changes every exercise that a user has a seed for.
 PINNED = {
-    "prediction": "RKQJ5TG",
-    "returns": "MJT3K6J",
-    "first-visit": "TPKKT6C",
-    "every-visit": "VXTF968",
-    "incremental": "KSDC2CG",
-    "constant-alpha": "ZGK43FQ",
-    "action-values": "JZHMCDF",
-    "epsilon-greedy": "F8DCGDN",
-    "control": "HDZ8TV2",
-    "importance-sampling": "MZSFC9B",
-    "off-policy-control": "KSRXNXX",
-    "mc-vs-td": "QQVN99X",
+    "prediction": "WZWQVV2",
+    "returns": "CFP6HSN",
+    "first-visit": "CFVNWS8",
+    "every-visit": "F7NNDWR",
+    "incremental": "JR24N3S",
+    "constant-alpha": "CTD43NX",
+    "action-values": "SFNCGNQ",
+    "epsilon-greedy": "PGVDGFB",
+    "control": "SMR2T28",
+    "importance-sampling": "HR2P8NH",
+    "off-policy-control": "H56GFMK",
+    "mc-vs-td": "ZS72KVD",
     "theory": "ZN6TK75",
 }
 
