@@ -11,11 +11,12 @@
 #show heading: set block(above: 1.5em, below: 0.9em)
 #show heading.where(level: 1): set text(size: 15pt)
 #show heading.where(level: 2): set text(size: 12.5pt)
-#let mc-footer(words, first, last) = context {
+// Its words come from the page, so that all documents have one style and can share their layout.
+#let mc-footer(first, last) = context {
   let before = locate(first).page() - 1
   let (page, pages) = (here().page() - before, locate(last).page() - before)
   set text(size: 8.5pt)
-  grid(columns: (1fr, auto), gutter: 2em, words, << catalogue.wording("render.page") | string >>
+  grid(columns: (1fr, auto), gutter: 2em, query(first).first().value, << catalogue.wording("render.page") | string >>
     .replace("{page}", str(page)).replace("{pages}", str(pages)))
 }
 <% endif %>
@@ -47,8 +48,8 @@
 <% endif %>
 #[
 <% if not fragment %>
-#set page(footer: mc-footer([<< document.footer >>], label("first<< number >>"), label("last<< number >>")))
-#metadata(none)#label("first<< number >>")
+#set page(footer: mc-footer(label("first<< number >>"), label("last<< number >>")))
+#metadata[<< document.footer >>]#label("first<< number >>")
 <% endif %>
 <% for block in document.blocks %>
 
@@ -82,7 +83,7 @@
 <% elif block is chain %>
 #mc-lines[<% if block.label %><< block.label >>:#h(0.6em) <% endif %><< block | chain >>]
 <% elif block is boxes %>
-#mc-boxes(<< 1 if block.wide else 3 >>,
+#mc-boxes(<< 1 if block.wide else 4 if block.boxes | length in (4, 7, 8, 16) else 3 >>,
 <% for box in block.boxes %>
   ([<% if box.number %>#strong[<< box.number >>]#h(0.4em) <% endif %><< box.label >>], [<< box.content >>]),
 <% endfor %>
