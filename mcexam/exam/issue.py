@@ -144,20 +144,22 @@ def _issue(
     if len(before) + len(papers) > MAX_PAPERS:
         raise McexamError("exam.many_papers", limit=MAX_PAPERS)
     dealer, bank = Dealer(before, places), QuestionBank(before, voice)
-    with running_press(draft, voice) if "pdf" in before.formats else nullcontext() as press:
-        for done, (paper, solutions) in enumerate(dealer.deal(papers)):
-            progress(done, len(papers))
+    printed = "pdf" in before.formats
+    # Dealing a paper and setting its solution takes about four times as long as setting its sheet.
+    dealing, work = 4 * len(papers), (4 + printed) * len(papers)
+    with running_press(draft, voice) if printed else nullcontext() as press:
+        for done, (paper, solutions) in enumerate(dealer.deal(papers), 1):
             if "moodle" in before.formats:
                 bank.add(paper, solutions)
             if press:
-                press.print_paper(before, paper, solutions)
+                press.add(before, paper, solutions)
+            progress(4 * done, work)
         exam = dealer.exam_with(papers)
         if press:
-            press.finish(exam, exam.papers[len(before) :], f"{prefix}all-sheets.pdf")
+            press.finish(exam, f"{prefix}all-sheets.pdf", lambda n, _: progress(dealing + n, work))
     if xml := bank.xml():
         _write(draft, {f"{prefix}moodle.xml": xml.encode()})
     _write(draft, {RECORD: exam.to_json().encode()})
-    progress(len(papers), len(papers))
     return exam
 
 

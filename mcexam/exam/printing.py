@@ -17,35 +17,43 @@ from mcexam.exam.folder import file_name
 from mcexam.exam.record import Exam, Paper
 from mcexam.explain.document import Document
 from mcexam.explain.voice import Voice
+from mcexam.model.progress import Progress
 from mcexam.render.pdf import render_pdf
 from mcexam.solution import Solution
 
 # Past a few threads, dealing is what everyone waits for.
 _THREADS = min(os.cpu_count() or 1, 4)
-_MOST_WAITING = 4 * _THREADS
+_MOST_WAITING = 8 * _THREADS
 
 
 class Press:
-    """Typesets in the background, into `folder`."""
+    """Typesets in the background, into `folder`.
+
+    Typst reuses the layout of the last few documents, so all the solutions go before the sheets.
+    """
 
     def __init__(self, folder: Path, voice: Voice, pool: ThreadPoolExecutor) -> None:
         self._folder, self._voice, self._pool = folder, voice, pool
         self._waiting: deque[Future[None]] = deque()
+        self._sheets: dict[str, Document] = {}
         for name in ("sheets", "solutions"):
             (folder / name).mkdir()
 
-    def print_paper(self, exam: Exam, paper: Paper, solutions: Sequence[Solution]) -> None:
-        name = file_name(paper.id)
-        self._print(pages.sheet(exam, paper, solutions, self._voice), f"sheets/{name}")
-        self._print(pages.solved_sheet(exam, paper, solutions, self._voice), f"solutions/{name}")
+    def add(self, exam: Exam, paper: Paper, solutions: Sequence[Solution]) -> None:
+        self._sheets[paper.id] = pages.sheet(exam, paper, solutions, self._voice)
+        solved = pages.solved_sheet(exam, paper, solutions, self._voice)
+        self._print(solved, f"solutions/{file_name(paper.id)}")
 
-    def finish(self, exam: Exam, papers: Sequence[Paper], bound: str) -> None:
-        """The key of the whole exam, and the sheets of `papers` in the one file `bound`."""
+    def finish(self, exam: Exam, bound: str, progress: Progress) -> None:
+        """The whole exam's key; and the added papers' sheets, apart and in the one file `bound`."""
         self._print(pages.key(exam, self._voice), "key.pdf")
-        self._wait(until=1)
-        with (self._folder / bound).open("wb") as book:
-            bind(((self._folder / "sheets" / file_name(p.id)).read_bytes() for p in papers), book)
+        names = {id: f"sheets/{file_name(id)}" for id in exam if id in self._sheets}
+        for done, (id, name) in enumerate(names.items(), 1):
+            self._print(self._sheets.pop(id), name)
+            progress(done, len(names))
         self._wait(until=0)
+        with (self._folder / bound).open("wb") as book:
+            bind(((self._folder / name).read_bytes() for name in names.values()), book)
 
     def _print(self, document: Document, name: str) -> None:
         self._wait(until=_MOST_WAITING)

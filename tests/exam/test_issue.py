@@ -186,7 +186,7 @@ def test_an_issued_exam_or_a_used_folder_is_never_overwritten(make, tmp_path):
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(errno.ENOSPC, "Disk full")])
 def test_a_failure_half_way_leaves_nothing(make, tmp_path, failure):
     def fail(done, total):
-        if done == 2:
+        if done > total / 2:
             raise failure
 
     with pytest.raises(BaseException, match=r"^$|Disk full"):
