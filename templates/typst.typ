@@ -37,8 +37,8 @@
 #let mc-boxes(across, ..boxes) = for line in boxes.pos().chunks(across) {
   set par(justify: false)
   block(breakable: false, spacing: 0.9em, grid(columns: (1fr,) * across, column-gutter: 0.9em,
-    ..line.map(((label, content)) => grid.cell(stroke: 0.5pt, inset: 5pt,
-      stack(spacing: 7pt, text(size: 9pt, label), box(height: 14pt) + content)))))
+    ..line.map(((label, content)) => grid.cell(stroke: 0.5pt, inset: (top: 7pt, rest: 5pt),
+      stack(spacing: 7pt, text(size: 9pt, label), if content == [] { box(height: 20pt) } else { box(height: 14pt) + content })))))
 }
 <% for document in documents %>
 <% set number = loop.index %>

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from itertools import count as naturals
 from itertools import islice
 from os import PathLike
@@ -11,7 +10,8 @@ from pathlib import Path
 
 from mcexam.exam.dealing import Dealer
 from mcexam.exam.folder import drafting, require_free
-from mcexam.exam.limits import MAX_PAPERS
+from mcexam.exam.late import later_tables, newcomers
+from mcexam.exam.limits import MAX_PAPERS, MAX_RECORD_BYTES
 from mcexam.exam.moodle import QuestionBank
 from mcexam.exam.plan import read_plan
 from mcexam.exam.printing import running_press
@@ -83,7 +83,7 @@ def add_students(
     before = load_exam(folder)
     home = Path(folder) if Path(folder).is_dir() else Path(folder).parent
     voice = Voice(before.lang, Path(templates) if templates else None)
-    papers = [paper for paper in read_roster(roster) if not _has_paper(paper, before)]
+    papers = newcomers(read_roster(roster), before)
     papers += _spares(spare, [*before.papers, *papers], voice)
     if not papers:
         return before
@@ -91,7 +91,7 @@ def add_students(
     papers, prefix = [paper._replace(batch=batch) for paper in papers], late_prefix(batch)
     with drafting(home, before) as draft:
         exam = _issue(before, papers, draft, prefix, voice, progress)
-        _write(draft, _later_tables(before, exam, home, prefix) if "pdf" in exam.formats else {})
+        _write(draft, later_tables(before, exam, home, prefix) if "pdf" in exam.formats else {})
     return exam
 
 
@@ -123,14 +123,6 @@ def _spares(wanted: int, others: Sequence[Paper], voice: Voice) -> list[Paper]:
     return [Paper(id, spare=True, anonymous=True) for id in free]
 
 
-def _has_paper(student: Paper, exam: Exam) -> bool:
-    """Rosters from two sources may know one student by number and by e-mail."""
-    if (known := exam.paper(student.id)) and known.anonymous:
-        raise McexamError("exam.id_of_a_paper", id=student.id)
-    by_email = exam.paper(student.email) if student.email else None
-    return bool(known or (by_email and identity(by_email.id) == identity(student.email)))
-
-
 def _issue(
     before: Exam,
     papers: Sequence[Paper],
@@ -159,20 +151,10 @@ def _issue(
             press.finish(exam, f"{prefix}all-sheets.pdf", lambda n, _: progress(dealing + n, work))
     if xml := bank.xml():
         _write(draft, {f"{prefix}moodle.xml": xml.encode()})
-    _write(draft, {RECORD: exam.to_json().encode()})
+    if len(record := exam.to_json().encode()) > MAX_RECORD_BYTES:  # it could not be read back
+        raise McexamError("exam.huge_record", megabytes=MAX_RECORD_BYTES // 10**6)
+    _write(draft, {RECORD: record})
     return exam
-
-
-def _later_tables(before: Exam, exam: Exam, folder: Path, prefix: str) -> dict[str, bytes]:
-    """A table that someone has written in is left alone, and the new rows get their own file."""
-    whole, late = tables(exam), tables(replace(exam, papers=exam.papers[len(before) :]))
-    files = {}
-    for name, issued in tables(before).items():
-        if (folder / name).exists() and (folder / name).read_bytes() != issued:
-            files[prefix + name] = late[name]
-        else:
-            files[name] = whole[name]
-    return files
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:

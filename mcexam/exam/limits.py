@@ -1,8 +1,8 @@
 """How large an exam may be. Past these its readers refuse at once."""
 
 MAX_PLAN_BYTES = 100_000
-MAX_ROSTER_BYTES = 10_000_000
-MAX_RECORD_BYTES = 200_000_000
+MAX_ROSTER_BYTES = 3_000_000
+MAX_RECORD_BYTES = 100_000_000
 MAX_PAPERS = 5_000
 MAX_EXERCISES = 20
 MAX_BOXES = 200  # of one exercise

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from hashlib import sha256
 from typing import NamedTuple
 
 from mcexam.exam.boxes import asked
@@ -72,8 +73,10 @@ class QuestionBank:
                 new[given.code] = _question(name, given.code, solution, boxes, self._voice)
 
     def xml(self) -> str | None:
+        # In a category that two exams shared, Moodle would draw from both.
+        title = f"{self._exam.title} ({sha256(self._exam.seed.encode()).hexdigest()[:4]})"
         categories = [
-            (_category(self._exam.title, self._name(part)), part.points, list(new.values()))
+            (_category(title, self._name(part)), part.points, list(new.values()))
             for part in self._exam.parts
             if (new := self._questions.get(part.number))
         ]

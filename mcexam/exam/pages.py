@@ -40,7 +40,9 @@ def sheet(exam: Exam, paper: Paper, solutions: Sequence[Solution], voice: Voice)
         blocks += _opening(2, part, variant, solution, voice)
         blocks += statement(solution.exercise, voice)
         blocks += _boxes(questions, variant, voice)
-        if not all(question.is_theory for question in questions):
+        if all(question.is_theory for question in questions):
+            blocks.append(Room(0))  # so that the next exercise still has a page to itself
+        else:
             blocks += [voice.paragraph("exam.sheet.room"), Room(_LINES_TO_WORK_IN)]
     return Document(exam.title, blocks, _footer(exam, paper, voice))
 
@@ -67,9 +69,13 @@ def key(exam: Exam, voice: Voice) -> Document:
 
 
 def _identity(paper: Paper, voice: Voice) -> Boxes:
-    number = "" if paper.anonymous or paper.id in (paper.name, paper.email) else paper.id
-    fields = {"name": paper.name, "number": number, "signature": ""}
-    return Boxes([Box("", voice.say(f"exam.sheet.{f}"), [text]) for f, text in fields.items()])
+    fields = {"name": paper.name, "number": paper.number, "signature": ""}
+    return Boxes(
+        [
+            Box("", voice.say(f"exam.sheet.{f}"), [text] if text else [])
+            for f, text in fields.items()
+        ]
+    )
 
 
 def _owner(paper: Paper, voice: Voice) -> str:

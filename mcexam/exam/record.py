@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from os import PathLike
@@ -45,8 +46,9 @@ class StoredAnswer(NamedTuple):
         """A number, a symbolic expression, true or false, the best actions, or no estimate."""
         if isinstance(self.answer, list):
             return tuple(self.answer)
-        if isinstance(self.answer, str) and re.fullmatch(r"-?\d+(/[1-9]\d*)?", self.answer):
-            return Fraction(self.answer)
+        if isinstance(self.answer, str) and re.fullmatch("-?[0-9]+(/[1-9][0-9]*)?", self.answer):
+            # `int` refuses a text of more than 4,300 digits, and Decimal does not.
+            return Fraction(*(int(Decimal(digits)) for digits in self.answer.split("/")))
         return self.answer
 
 
@@ -91,6 +93,11 @@ class Paper(NamedTuple):
     batch: int = 0
     variants: tuple[Variant, ...] = ()
     anonymous: bool = False
+
+    @property
+    def number(self) -> str:
+        """The student number, if that is what the id is."""
+        return "" if self.anonymous or self.id in (self.name, self.email) else self.id
 
     @property
     def answers(self) -> dict[str, StoredAnswer]:

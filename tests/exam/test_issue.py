@@ -1,6 +1,7 @@
 import errno
 import subprocess
 import sys
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -228,6 +229,44 @@ def test_a_student_known_by_email_gets_no_second_paper(make, write, header):
     make(roster="email\na@example.org\n", formats="moodle")
     row = "5,A@example.org" if "," in header else "A@example.org"
     assert list(add_students(OUT, write("late.csv", f"{header}\n{row}"))) == ["a@example.org"]
+
+
+@pytest.mark.parametrize(
+    ("roster", "id"),
+    [
+        ("id,nome\n1,Studente Z", "exam.id_of_another"),
+        ("nome\nA Studente", "exam.maybe_issued"),
+        ("codice persona,nome,email\n777,Studente A,a@example.org", "exam.maybe_issued"),
+    ],
+)
+def test_a_late_student_who_may_have_a_paper_is_not_guessed_at(make, write, roster, id):
+    make(formats="moodle")
+    assert refusal(add_students, OUT, write("late.csv", roster)).id == id
+
+
+def test_a_late_namesake_gets_a_paper(make, write):
+    make(formats="moodle")
+    assert "9" in add_students(OUT, write("late.csv", "id,nome\n9,Studente A\n1,A Studente"))
+
+
+def test_exams_with_one_title_keep_apart_in_moodle_and_late_variants_join_theirs(make, late):
+    make(formats="moodle")
+    make(PLAN.replace("quartz", "flint"), formats="moodle", folder="other")
+    add_students(OUT, late)
+    files = ("out/moodle.xml", "out/late-1-moodle.xml", "other/moodle.xml")
+    first, added, other = (imported(Path(name).read_bytes())[0].category for name in files)
+    assert first == added != other
+
+
+def test_an_exam_too_large_to_read_back_is_not_written(make, monkeypatch):
+    monkeypatch.setattr("mcexam.exam.issue.MAX_RECORD_BYTES", 100)
+    assert refusal(make, formats="moodle").id == "exam.huge_record" and not OUT.exists()
+
+
+def test_an_answer_of_thousands_of_digits_is_kept_whole(make, write):
+    write("mine.txt", "gamma = 1e-100\nA -0-> " + "B -0-> " * 49 + "B -1-> T\nask: V(A)")
+    make('[[exercise]]\nfile = "mine.txt"', count=1)
+    assert load_exam(OUT).papers[0].answers["1a"].value == Fraction(1, 10**5000)
 
 
 def test_a_student_is_not_taken_for_a_numbered_paper(make, late):

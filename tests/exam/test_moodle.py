@@ -155,7 +155,7 @@ def test_an_exam_has_a_category_an_exercise_and_gaps_in_the_order_of_boxes(write
         "moodle.xml",
     ]
     questions = imported((plan.parent / "out/moodle.xml").read_bytes())
-    categories = [q.category.removeprefix("$course$/top/Appello/") for q in questions]
+    categories = [re.sub(r".*/top/Appello \(\w{4}\)/", "", q.category) for q in questions]
     assert categories == ["Esercizio 1"] * 3 + ["Esercizio 2"]
     assert [gap.right for gap in questions[-1].gaps] == [3, 2, 4, 1, -2]
     for made in questions:

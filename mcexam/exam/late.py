@@ -1,0 +1,59 @@
+"""Late students: who they are, and how the tables gain their rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mcexam.exam.record import Exam, Paper, identity
+from mcexam.exam.tables import tables
+from mcexam.model.errors import McexamError
+
+
+def newcomers(students: Sequence[Paper], exam: Exam) -> list[Paper]:
+    """Those who have no paper. Two rosters may know a student in different ways."""
+    namesakes: dict[frozenset[str], list[Paper]] = {}
+    for paper in exam.papers:
+        if paper.name:
+            namesakes.setdefault(_words(paper), []).append(paper)
+    new = [student for student in students if not _has_paper(student, exam)]
+    for student in new:
+        for paper in namesakes.get(_words(student), ()):
+            if not _told_apart(student, paper):
+                raise McexamError(
+                    "exam.maybe_issued", id=student.id, other=paper.id, name=paper.name
+                )
+    return new
+
+
+def _has_paper(student: Paper, exam: Exam) -> bool:
+    if not (paper := exam.paper(student.id)):
+        by_email = exam.paper(student.email) if student.email else None
+        return bool(by_email and not by_email.number)
+    if paper.anonymous:
+        raise McexamError("exam.id_of_a_paper", id=student.id)
+    if not (_words(student) <= _words(paper) or _words(student) >= _words(paper)):
+        raise McexamError("exam.id_of_another", id=student.id, name=student.name, other=paper.name)
+    return True
+
+
+def _told_apart(student: Paper, paper: Paper) -> bool:
+    """By their e-mails if both have one, since one student may have numbers of two kinds."""
+    if student.email and paper.email:
+        return identity(student.email) != identity(paper.email)
+    return bool(student.number and paper.number)
+
+
+def _words(paper: Paper) -> frozenset[str]:
+    return frozenset(paper.name.casefold().replace(",", " ").split())
+
+
+def later_tables(before: Exam, exam: Exam, folder: Path, prefix: str) -> dict[str, bytes]:
+    """A table that someone has written in is left alone, and the new rows get their own file."""
+    whole, late = tables(exam), tables(replace(exam, papers=exam.papers[len(before) :]))
+    files = {}
+    for name, issued in tables(before).items():
+        if (folder / name).exists() and (folder / name).read_bytes() != issued:
+            files[prefix + name] = late[name]
+        else:
+            files[name] = whole[name]
+    return files
