@@ -18,7 +18,7 @@ from mcexam.gradebook.scripts import (
 from mcexam.model.errors import McexamError
 from mcexam.parser.sheets import Row
 
-_RESPONSE = re.compile("(?:response|rispostadata|risposta)([0-9]{1,4})")
+_RESPONSE = re.compile("(?:response|rispostadata|risposta)([0-9]{1,3})")
 _FINISHED = ("finished", "completato", "terminato")
 _COLUMNS = {
     "number": ("idnumber", "codiceidentificativo"),
@@ -60,16 +60,23 @@ def read_export(table: Table, exam: Exam) -> Iterator[Script | Notice]:
 def _question_columns(table: Table, exam: Exam) -> dict[int, int]:
     """The column of each question's text, and that of its response."""
     columns = {}
-    for column, word in enumerate(table.words):
-        if response := _RESPONSE.fullmatch(word):
+    for word in table.words:
+        if (response := _RESPONSE.fullmatch(word)) and (column := table.column(word)) is not None:
             text = table.column(f"question{response[1]}", f"domanda{response[1]}")
             if text is None:
                 raise McexamError("gradebook.no_question_text", table.header.where(column))
             columns[text] = column
-    codes = [code for row in table.rows for text in columns if (code := find_code(cell(row, text)))]
+    codes = [code for row in table.rows for code, _ in _coded(row, columns)]
     if codes and not any(map(exam.variant, codes)):
         raise McexamError("gradebook.other_exam", table.header.where(), code=codes[0])
     return columns
+
+
+def _coded(row: Row, questions: Mapping[int, int]) -> Iterator[tuple[str, str]]:
+    """Each variant's code and response. A quiz may have other questions, and shuffle them all."""
+    for column, text in enumerate(row.cells):
+        if text and column in questions and (code := find_code(text)):
+            yield code, cell(row, questions[column])
 
 
 def _enrolled(cells: Mapping[str, str], exam: Exam, namesake: Paper | None) -> Paper | None:
@@ -88,12 +95,11 @@ def _attempt(
 ) -> Script | Notice:
     drawn: dict[int, list[Variant]] = {part.number: [] for part in exam.parts}
     responses: dict[str, Response] = {}
-    for text, response in questions.items():
-        # A quiz may have other questions, and may shuffle them all.
-        if found := exam.variant(find_code(cell(row, text)) or ""):
+    for code, response in _coded(row, questions):
+        if found := exam.variant(code):
             part, variant = found
             drawn[part.number].append(variant)
-            responses |= _gaps(cell(row, response), variant)
+            responses |= _gaps(response, variant)
     if odd := [str(number) for number, variants in drawn.items() if len(variants) != 1]:
         return Notice("no_variant", id, name, (row.number,), ", ".join(odd))
     return Script(id, name, row.number, tuple(own[0] for own in drawn.values()), responses)

@@ -88,8 +88,10 @@ def students_response(text: str) -> Response:
 
 def markers_response(text: str) -> Response:
     """As a student's, or `ok`, or `credit 50%`."""
-    if text.lower() == "ok":
+    if text.lower().removesuffix(".") == "ok":
         return Response(text, Fraction(1))
+    if re.fullmatch(r"\([0-9.,\s]+\)", text):  # how some cell formats show a negative number
+        return Response(text, cause="accounting")
     if credit := re.fullmatch(r"(?is)credito?\b[\s:=]*+(.*)", text):
         share = read_share(credit[1])
         return Response(text, share, None if share is not None else "credit")

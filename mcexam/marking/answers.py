@@ -32,6 +32,7 @@ class Answers:
         self.parts = parts
         self.given: dict[str, dict[Key, Given]] = {name: {} for name in parts}
         self.notes: list[McexamError] = []
+        self._repeated: set[tuple[Part, Key]] = set()
         self._spellings = cache(_spellings)
 
     def read_mapping(self, answers: Mapping[object, object]) -> None:
@@ -45,7 +46,8 @@ class Answers:
 
     def read_text(self, source: Source) -> None:
         check_size(len(source.text), source.name, MAX_ANSWERS_BYTES)
-        if source.text.rstrip("\n").count("\n") >= MAX_ANSWERS_LINES:
+        lines = source.text.rstrip("\n").count("\n") + 1
+        if max(lines, len(re.findall(r"[)\]]\s*+[=:≈]", source.text))) > MAX_ANSWERS_LINES:
             raise McexamError("grade.many_lines", name=source.name, limit=MAX_ANSWERS_LINES)
         part, lost = None, False
         for line in Text(source.text, source).split("\n"):
@@ -66,16 +68,17 @@ class Answers:
         except McexamError as error:
             self.notes.append(error.at(where))
             return
-        if (given := read_answer(raw, key, part.settings)) is None:
-            return
-        earlier = self.given[part.name].setdefault(key, given)
-        if earlier is not given:
+        own = self.given[part.name]
+        if (part, key) in self._repeated:  # a third answer is not read: it must be the same text
+            if str(raw) != own[key].text:
+                own[key] = Given(own[key].text, cause="repeated")
+        elif (given := read_answer(raw, key, part.settings)) and key not in own:
+            own[key] = given
+        elif given:
+            self._repeated.add((part, key))
             self.notes.append(McexamError("grade.repeated_key", where, key=str(key), ask=part.name))
-            if (earlier.value, earlier.cause) != (given.value, given.cause):
-                both = (
-                    earlier.text if earlier.cause == "repeated" else f"{earlier.text}; {given.text}"
-                )
-                self.given[part.name][key] = Given(both, cause="repeated")
+            if (own[key].value, own[key].cause) != (given.value, given.cause):
+                own[key] = Given(f"{own[key].text}; {given.text}", cause="repeated")
 
     def _place(self, part: Part | None, typed: object) -> tuple[Part, Key]:
         """The answer that `typed` names: under this heading, or in the one question that has it."""

@@ -9,6 +9,8 @@ MAX_ANSWER_LENGTH = 2_000
 MAX_NESTING = 20
 MAX_TERMS = 2_000
 MAX_COEFFICIENT_BITS = 1_000
+# The terms of all its factors, each expanded.
+MAX_TERMS_IN_ALL = 5_000
 
 # Each pair of mistakes costs a run over all the steps: pairs times steps may come to this.
 MAX_PAIR_STEPS = 2_000_000

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from math import prod
 
-from mcexam.marking.limits import MAX_COEFFICIENT_BITS, MAX_NESTING, MAX_TERMS
+from mcexam.marking.limits import MAX_COEFFICIENT_BITS, MAX_NESTING, MAX_TERMS, MAX_TERMS_IN_ALL
 from mcexam.methods.arithmetic import symbol
 from mcexam.model.errors import McexamError
 from mcexam.model.numbers import Number, read_number
@@ -33,6 +33,7 @@ def read_formula(text: str, symbols: Collection[str]) -> Number:
 class _Reader:
     def __init__(self, tokens: list[str], symbols: Collection[str]) -> None:
         self.ahead, self.symbols, self.depth = tokens[::-1], symbols, 0
+        self.terms = 0
         self.one = symbol("gamma") ** 0
 
     @property
@@ -70,7 +71,11 @@ class _Reader:
         negative = False
         while self.next in ("+", "-"):
             negative ^= self.take() == "-"
-        return -self.power() if negative else self.power()
+        value = self.power()
+        self.terms += len(value.numer) + len(value.denom)
+        if self.terms > MAX_TERMS_IN_ALL:
+            raise McexamError("grade.cause.long")
+        return -value if negative else value
 
     def power(self) -> Number:
         base = self.atom()

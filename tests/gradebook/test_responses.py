@@ -107,6 +107,11 @@ def test_the_markers_own_credit(mark, text, total):
     assert notices(book) == [("001", "unreadable")] * (total == 9)
 
 
+def test_a_number_in_brackets_may_be_a_spreadsheets_negative(mark):
+    boxes = mark(HEADER + "002;;;;;;;;;(1);(3,5)").marks["002"].boxes
+    assert [box.to_dict()["cause"] for box in boxes[-2:]] == ["accounting"] * 2
+
+
 def test_nobody_is_dropped_or_given_0_in_silence(mark):
     second = "002;Studente 2;0,5;;;;;;;;\n"
     rows = [PERFECT, PERFECT, second, second.replace("0,5", "1"), "999;Ignoto;1\n", ";;1\n"]

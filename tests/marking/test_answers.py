@@ -184,7 +184,7 @@ def test_what_has_no_place_is_reported_and_stops_nothing():
         (2, "ambiguous_key"),
         (3, "unknown_heading"),
         (6, "unknown_key"),
-        *((line, "repeated_key") for line in (8, 11, 12)),
+        *((line, "repeated_key") for line in (8, 11)),
     ]
 
 
@@ -203,10 +203,11 @@ def test_a_students_text_stays_text():
     [
         ("#" * (limits.MAX_ANSWERS_BYTES + 1), "parser.too_big"),
         ("x\n" * (limits.MAX_ANSWERS_LINES + 1), "grade.many_lines"),
+        ("V(A) = 1; " * (limits.MAX_ANSWERS_LINES + 1), "grade.many_lines"),
         ("\0", "parser.binary"),
         ([1], "grade.not_answers"),
     ],
-    ids=["bytes", "lines", "binary", "list"],
+    ids=["bytes", "lines", "answers", "binary", "list"],
 )
 def test_refusals(answers, id):
     with pytest.raises(mcexam.McexamError) as refusal:
