@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -24,7 +25,10 @@ def row(*items: Math) -> Row:
     """The items side by side, with inner rows opened so that a line can break inside them."""
     flat: list[Math] = []
     for item in items:
-        flat += item.items if isinstance(item, Row) else (item,)
+        if type(item) is Row:
+            flat += item.items
+        else:
+            flat.append(item)
     return Row(tuple(flat))
 
 
@@ -66,12 +70,14 @@ def conditional(function: Math, about: Subject) -> Math:
     return row(function, bracketed(row(name(about[-1]), GIVEN, joined(map(name, about[:-1])))))
 
 
+@lru_cache(maxsize=4096)
 def timed(quantity: str, t: int, episode: int | None = None) -> Math:
     """`G` with the time below and, where there are several episodes, the episode above."""
     above = None if episode is None else bracketed(integer(episode))
     return Script(letter(quantity), integer(t), above)
 
 
+@lru_cache(maxsize=4096)
 def key(of: Key) -> Math:
     """A quantity as a student writes it: V(A), π(up | A), G with its time and episode."""
     quantity, about = of.quantity, of.subject
@@ -86,15 +92,18 @@ def key(of: Key) -> Math:
 class Term:
     """A formula under construction. A rule called on terms prints itself instead of computing."""
 
-    __slots__ = ("leaves", "math", "rank", "rounded", "signed")
+    __slots__ = ("fraction", "leaves", "math", "rank", "rounded", "signed")
 
     def __init__(
         self, math: Math, rank: int = _ATOM, *parts: "Term", signed: bool = False, leaves: int = 1
     ) -> None:
         self.math, self.rank = math, rank
         self.signed = signed  # it starts with a minus, so after an operator it needs brackets
-        self.rounded: bool = any(part.rounded for part in parts)
-        self.leaves: int = sum(part.leaves for part in parts) or leaves
+        self.fraction = False  # a lone number such as 5/3, which its decimals usually follow
+        self.rounded, self.leaves = False, 0 if parts else leaves
+        for part in parts:
+            self.rounded |= part.rounded
+            self.leaves += part.leaves
 
     def __add__(self, other: Any) -> "Term":
         return self._joined(PLUS, term(other), _SUM, _SUM)
@@ -131,6 +140,8 @@ class Term:
 
 def term(value: Any) -> Term:
     """A number of any type, or a formula, as a term."""
+    if type(value) is Fraction or type(value) is int:
+        return _exact(value.numerator, value.denominator)
     if isinstance(value, Term):
         return value
     if isinstance(value, Math):
@@ -142,6 +153,11 @@ def term(value: Any) -> Term:
 
 
 @lru_cache(maxsize=4096)
+def _exact(numerator: int, denominator: int) -> Term:
+    """Variants of an exercise repeat their numbers, and two integers are quick to hash."""
+    return _numeral(Numeral.of(Fraction(numerator, denominator)))
+
+
 def _numeral(numeral: Numeral) -> Term:
     math: Math = Atom("number", numeral.digits)
     rank = _ATOM
@@ -150,7 +166,7 @@ def _numeral(numeral: Numeral) -> Term:
     elif numeral.exponent:
         math, rank = row(math, TIMES, Script(integer(10), None, number(numeral.exponent))), _PRODUCT
     leaf = Term(row(NEGATIVE, math) if numeral.negative else math, rank, signed=numeral.negative)
-    leaf.rounded = numeral.rounded
+    leaf.rounded, leaf.fraction = numeral.rounded, bool(numeral.denominator)
     return leaf
 
 
@@ -207,12 +223,12 @@ def equation(
     """`left = form = … = value`, leaving out any form that only repeats the one before it."""
     previous = term(left)
     items = [previous.math]
-    for form in (*forms, term(value)):
+    for form in (*forms, last := term(value)):
         if form.math != previous.math:
             inexact = form.rounded or previous.rounded
             sign = ABOUT if inexact else EQUALS
             items += [relation if len(items) == 1 and relation != EQUALS else sign, form.math]
             previous = form
-    if approximate and is_number(value) and Numeral.of(value).denominator:
+    if approximate and last.fraction:
         items += [ABOUT, _numeral(Numeral.near(value)).math]
     return row(*items)

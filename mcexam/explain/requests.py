@@ -96,7 +96,18 @@ def _conventions(question: Question, exercise: Exercise) -> Iterator[str]:
         or improves
     ):
         table = exercise.Q if question.on_pairs else exercise.V
-        if table.default is None:
+        if table.default is None and not _all_given(question, exercise):
             yield "others_start_at_zero" if table else "starts_at_zero"
     if topic in _PICKS_AN_ACTION or (topic == "control" and exercise.epsilon is not None):
         yield "ties"
+
+
+def _all_given(question: Question, exercise: Exercise) -> bool:
+    """Whether every value that the work can read has an initial value."""
+    ends = (episode.states[-1] for episode in exercise.chains if episode.cut)
+    tabled = (pair[0] for pair in exercise.Q.entries if question.on_pairs)
+    states = {*exercise.states, *exercise.left_states, *ends, *tabled} - exercise.terminal_states
+    if not question.on_pairs:
+        return states <= exercise.V.entries.keys()
+    actions = {state: exercise.listed_actions(state) or exercise.named_actions for state in states}
+    return all((s, a) in exercise.Q.entries for s in states for a in actions[s])

@@ -144,8 +144,14 @@ def _settings(exercise: Exercise, voice: Voice) -> Iterator[Text]:
             yield voice.say(f"statement.setting.{key}", values=_values(name, table, voice))
     for name in ("pi", "b"):
         if policy := getattr(exercise, name):
-            key = "target" if name == "pi" and exercise.b else name
+            key = _role_of_pi(exercise) if name == "pi" else name
             yield voice.say(f"statement.setting.{key}", policy=_policy(name, policy, voice))
+
+
+def _role_of_pi(exercise: Exercise) -> str:
+    if exercise.b:
+        return "target"
+    return "initial_pi" if all(q.topic == "control" for q in exercise.asked()) else "pi"
 
 
 def _values(name: str, table: Values, voice: Voice) -> Text:

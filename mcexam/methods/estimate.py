@@ -41,7 +41,7 @@ class Estimates:
 
     def estimate(self, subject: Subject) -> Number | None:
         """The answer: None for a mean with neither samples nor an initial value."""
-        if subject in self.values or self.constant or self.divisor(subject) != 0:
+        if subject in self.values or self.constant or self.divisor(subject):
             return self.value(subject)
         self.run.require_read(self.quantity)
         given = self.problem.initial_values(subject).get(subject) is not None
@@ -51,16 +51,16 @@ class Estimates:
         """§2.1, §8.3: the mean of these samples and of those that the value already stands for."""
         run, key = self.run, (self.quantity, subject, None, None)
         divisor = run.method.divisor(weights, len(run.exercise.episodes))
-        if (earlier := self.divisor(subject)) != 0:
+        if earlier := self.divisor(subject):
             returns.insert(0, self.value(subject))
             weights.insert(0, earlier)
             divisor.insert(0, earlier)
         self.divisors[subject] = formulas.total(divisor)
-        if self.divisors[subject] == 0:
+        if not self.divisors[subject]:
             return
         if run.method.weight_start:
             value = run.step(key, formulas.weighted_mean, weights, returns, divisor)
-        elif earlier != 0:
+        elif earlier:
             value = run.step(
                 key, formulas.continued_mean, earlier, returns[0], returns[1:], divisor
             )
@@ -72,7 +72,7 @@ class Estimates:
         """§3, §8.4: move one estimate towards one return."""
         run, target = self.run, G
         weighted = run.method.divisor is by_weights
-        if weighted and rho == 0:
+        if weighted and not rho:
             return
         if run.method.weight_start and not weighted:
             target = run.step(("target", subject, episode, t), formulas.weighted, rho, G)

@@ -61,8 +61,8 @@ def live(values: Table) -> Table:
 class Method(NamedTuple):
     """The roles, in the order in which the work meets them."""
 
-    # What γ is taken to be, which factor each step of a return uses, and how.
-    discount: Callable[[Number], Number] = formulas.given
+    # Whether γ is used, which factor each step of a return uses, and how.
+    discounts_at_all: bool = True
     discounts: Callable[["Run", int, Episode], Sequence[Number]] = constant_discount
     return_rule: Rule = formulas.discounted
     # Which times of an episode give a sample, from its states and its states or pairs.

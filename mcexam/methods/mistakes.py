@@ -189,7 +189,7 @@ def _repeats_updates(question: Question, exercise: Exercise) -> bool:
 
 # Where students make one mistake in two ways, it has two entries, the commoner first.
 MISTAKES = (
-    Mistake("no-discount", "2.4", _discounts, _set(discount=lambda gamma: 1)),
+    Mistake("no-discount", "2.4", _discounts, _set(discounts_at_all=False)),
     Mistake(
         "discount-from-start",
         "1.2",

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Hashable, Iterable
+from fractions import Fraction
 from functools import cached_property, lru_cache
+from math import log10
 from typing import Any
 
 from mcexam.methods.arithmetic import Converter, arithmetic_for
+from mcexam.model import limits
 from mcexam.model.episode import Episode
+from mcexam.model.errors import McexamError
 from mcexam.model.exercise import Exercise
 from mcexam.model.names import Pair, Subject
 from mcexam.model.numbers import Number
@@ -42,6 +46,22 @@ class Problem:
         except KeyError:
             known.update({id(reward): self.number(reward) for reward in episode.rewards})
             return self.rewards(episode)
+
+    @cached_property
+    def digits_of_returns(self) -> list[float]:
+        """About how many digits each episode's exact returns have in all: a step adds γ's."""
+        gamma = self.exercise.gamma
+        digits = log10(gamma.denominator) if isinstance(gamma, Fraction) and not self.floats else 0
+        return [digits * len(episode.rewards) ** 2 for episode in self.exercise.chains]
+
+    def require_short_episodes(self) -> None:
+        if self.floats or self.exercise.steps <= limits.MAX_WORKED_STEPS:
+            return
+        for episode, digits in zip(self.exercise.chains, self.digits_of_returns, strict=True):
+            if len(episode.rewards) > (limit := limits.MAX_EXACT_EPISODE):
+                raise McexamError("methods.long_episode", episode.where(), limit=limit)
+            if digits > (limit := limits.MAX_EXACT_DIGITS):
+                raise McexamError("methods.many_digits", episode.where(), limit=limit)
 
     def initial_values(self, subject: Subject) -> Values:
         return self.exercise.V if isinstance(subject, str) else self.exercise.Q

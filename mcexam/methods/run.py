@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from math import log10
 from typing import Any
 
 from mcexam.methods import formulas
@@ -19,7 +18,7 @@ from mcexam.model.names import Key, Subject
 from mcexam.model.numbers import Number
 from mcexam.model.progress import Progress
 from mcexam.model.question import Question
-from mcexam.model.settings import GLIE, SYMBOLIC
+from mcexam.model.settings import GLIE
 
 # A number; None for no estimate; true or false; or the best actions.
 Answer = Any
@@ -62,8 +61,9 @@ class Run:
     def gamma(self) -> Number:
         if any(len(episode) > 1 or episode.cut for episode in self.exercise.chains):
             self.require_read("gamma")
-        gamma = self.problem.one if self.exercise.gamma is None else self._parameter("gamma")
-        return self.problem.one * self.method.discount(gamma)
+        if self.exercise.gamma is None or not self.method.discounts_at_all:
+            return self.problem.one
+        return self._parameter("gamma")
 
     @cached_property
     def alpha(self) -> Number:
@@ -81,7 +81,7 @@ class Run:
         value = getattr(self.exercise, name)
         if value is None:
             raise self.refusal("methods.missing_parameter", name=name, example=Fraction(1, 10))
-        return symbol(name) if value == SYMBOLIC else self.problem.number(value)
+        return self.problem.number(value) if isinstance(value, Fraction) else symbol(name)
 
     def require_read(self, setting: str) -> None:
         """This setting is about to enter an answer, so no sentence may have given it in vain."""
@@ -186,25 +186,7 @@ class Run:
             if episode.cut:
                 where = episode.where(len(episode))
                 raise McexamError("methods.cut_episode", where, question=self.question.name)
-        self.require_short_episodes()
-
-    def require_short_episodes(self) -> None:
-        longest = max(self.exercise.chains, key=len, default=None)
-        if longest is None or self.problem.floats:
-            return
-        if len(longest) > limits.MAX_EXACT_EPISODE:
-            raise McexamError(
-                "methods.long_episode", longest.where(), limit=limits.MAX_EXACT_EPISODE
-            )
-        if self.digits_of_returns([longest]) > limits.MAX_EXACT_DIGITS:
-            raise McexamError("methods.many_digits", longest.where(), limit=limits.MAX_EXACT_DIGITS)
-
-    def digits_of_returns(self, episodes: Iterable[Episode]) -> float:
-        """About how many digits the exact returns have in all: each step adds those of γ."""
-        gamma = self.exercise.gamma
-        if self.problem.floats or not isinstance(gamma, Fraction):
-            return 0
-        return log10(gamma.denominator) * sum(len(episode.rewards) ** 2 for episode in episodes)
+        self.problem.require_short_episodes()
 
     def require_few_updates(self, updated: Iterable[Subject]) -> None:
         limit = limits.MAX_EXACT_UPDATES

@@ -141,9 +141,10 @@ def all_returns(run: Run) -> Iterator[tuple[int, Episode | Summary, Sequence[Num
     sharing = (
         not run.work.recording
         and method.discounts is constant_discount
-        and run.digits_of_returns(run.exercise.chains) < _DIGITS_WORTH_KEEPING
+        and sum(run.problem.digits_of_returns) < _DIGITS_WORTH_KEEPING
     )
-    kept = run.problem.remembered.setdefault((run.gamma, method.return_rule), {}) if sharing else {}
+    roles = method.discounts_at_all, method.return_rule
+    kept = run.problem.remembered.setdefault(roles, {}) if sharing else {}
     for number, episode in run.episodes():
         G = kept.get(number) or returns(run, number, episode)
         if sharing:

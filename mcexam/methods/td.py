@@ -59,7 +59,7 @@ def _require_data(run: Run) -> None:
     if run.question.on_pairs:
         run.require_actions()
     run.require_read(run.quantity)
-    run.require_short_episodes()
+    run.problem.require_short_episodes()
     run.require_few_updates(
         s for episode in run.exercise.episodes for s in run.subjects_of(episode)
     )

@@ -105,9 +105,10 @@ class Numeral(NamedTuple):
     @classmethod
     def near(cls, value: Number) -> "Numeral":
         """Two decimals, as in `5/3 ≈ 1,67`; two significant digits for a value under 0.1."""
-        if abs(value) * 10 < 1:
+        top, bottom = abs(int(value.numerator)), int(value.denominator)
+        if top * 10 < bottom:
             return cls._significant(value, 2)
-        return cls(value < 0, _point(_half_up(abs(value) * 100), 2), rounded=True)
+        return cls(value < 0, _point((200 * top + bottom) // (2 * bottom), 2), rounded=True)
 
     @classmethod
     def _of_float(cls, value: Number) -> "Numeral":
@@ -140,10 +141,6 @@ class Numeral(NamedTuple):
         if self.denominator:
             return f"{text}/{self.denominator}"
         return f"{text}e{self.exponent}" if self.exponent else text
-
-
-def _half_up(value: Number) -> int:
-    return int((2 * value + 1) // 2)
 
 
 def _point(integer: int, places: int) -> str:
