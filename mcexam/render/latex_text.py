@@ -35,6 +35,7 @@ _SPELLINGS = (
         "*": "{*}",
         "✓": r"\ensuremath{\surd}",
         "✗": r"\ensuremath{\times}",
+        "█": r"\rule{0.5em}{1.5ex}",
         "⁄": "/",
         "…": r"\dots{}",
         "·": r"\textperiodcentered{}",

@@ -46,6 +46,7 @@ def test_every_format(mcexam, suffix):
     for arguments in (STUDENT, CLASS, (*CLASS, "--student", "3")):
         assert mcexam(*arguments, "-o", f"out.{suffix}")[0] == 0
         assert Path(f"out.{suffix}").stat().st_size > 500
+        assert b"U+2588" not in Path(f"out.{suffix}").read_bytes()  # the histogram's bars
 
 
 def test_a_class_is_marked_the_same_twice_and_its_folder_untouched(mcexam):
