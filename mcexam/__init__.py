@@ -10,12 +10,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mcexam.exam import load_exam as load_exam
+    from mcexam.exam import make_exam as make_exam
+    from mcexam.generator import generate as generate
+    from mcexam.gradebook import mark_class as mark_class
+    from mcexam.marking import Report as Report
+    from mcexam.marking import grade as grade
     from mcexam.model.episode import Episode as Episode
     from mcexam.model.episode import Summary as Summary
     from mcexam.model.errors import McexamError as McexamError
     from mcexam.model.exercise import Exercise as Exercise
     from mcexam.parser import load as load
     from mcexam.parser import parse as parse
+    from mcexam.simulator import simulate as simulate
     from mcexam.solution import Result as Result
     from mcexam.solution import Solution as Solution
     from mcexam.solution import solve as solve
@@ -25,11 +32,14 @@ _HOMES = {
     "Episode": "model.episode",
     "Exercise": "model.exercise",
     "McexamError": "model.errors",
+    "Report": "marking",
     "Result": "solution",
     "Solution": "solution",
     "Summary": "model.episode",
     "generate": "generator",
     "grade": "marking",
+    "make_exam": "exam",
+    "mark_class": "gradebook",
     "load": "parser",
     "load_exam": "exam",
     "parse": "parser",

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mcexam.methods.answer import answer
@@ -12,20 +11,18 @@ from mcexam.methods.run import Run
 from mcexam.methods.work import Step
 from mcexam.model.errors import McexamError
 from mcexam.model.exercise import Exercise
-from mcexam.model.language import DEFAULT_LANGUAGE
 from mcexam.model.limits import MAX_WORKED_STEPS
 from mcexam.model.names import Key, Subject, spell_key
 from mcexam.model.numbers import NumberLike
 from mcexam.model.progress import Progress, unreported
 from mcexam.model.question import Question, numbered_names
 from mcexam.parser import parse_key, parse_question
+from mcexam.render.publish import JSON_FORMAT, Published
 
 if TYPE_CHECKING:
     from mcexam.explain.document import Document
     from mcexam.explain.voice import Voice
     from mcexam.methods.mistakes import Mistake
-
-JSON_FORMAT = 1
 
 
 def solve(
@@ -48,18 +45,10 @@ def solve(
     given = {"gamma": gamma, "alpha": alpha, "epsilon": epsilon}
     changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if changes or questions:
-        own = [_without(question, changes) for question in exercise.questions]
+        own = [question.without(changes) for question in exercise.questions]
         asked = [q if isinstance(q, Question) else parse_question(q) for q in questions]
         exercise = exercise.changed(**changes, questions=asked or own)
     return Solution(exercise, floats, mistake, progress)
-
-
-def _without(question: Question, settings: Mapping[str, Any]) -> Question:
-    """The caller's settings beat the file, even where one of its questions overrides them."""
-    kept = {name: value for name, value in question.overrides.items() if name not in settings}
-    return Question(
-        question.topic, question.words, question.subjects, kept, question.statement, question.origin
-    )
 
 
 class Result(Mapping[str, Any]):
@@ -124,7 +113,7 @@ class Result(Mapping[str, Any]):
         return {key.subject: published(v) for key, v in answers if key.quantity == quantity}
 
 
-class Solution(Mapping[str, Result]):
+class Solution(Published, Mapping[str, Result]):
     """Each question's Result, by its canonical name or by any other way to ask it."""
 
     def __init__(
@@ -177,28 +166,6 @@ class Solution(Mapping[str, Result]):
             return document._replace(blocks=blocks)
         return document
 
-    def render(
-        self,
-        format: str = "markdown",
-        lang: str = DEFAULT_LANGUAGE,
-        *,
-        statement: bool = True,
-        working: bool = True,
-        fragment: bool = False,
-        templates: str | Path | None = None,
-    ) -> Any:
-        """As `text`, `markdown`, `latex`, `html` or `json`, a string; as `pdf`, bytes."""
-        from mcexam.explain.voice import Voice
-        from mcexam.render.publish import publish
-
-        if format == "json":
-            import json
-
-            return json.dumps(self.to_dict(answers=working))
-        voice = Voice(lang, templates)
-        documents = [self.document(voice, statement, working)]
-        return publish(documents, format, voice.catalogue, fragment=fragment)
-
     def to_dict(self, steps: bool = False, answers: bool = True) -> dict[str, Any]:
         """The JSON of `mcexam solve`; without `answers`, only the exercise and what it asks."""
         data: dict[str, Any] = {"format": JSON_FORMAT}
@@ -222,7 +189,7 @@ class Solution(Mapping[str, Result]):
         except McexamError:
             raise KeyError(name) from None
         for result in self._results.values():
-            if _answers_to(result, asked):
+            if asked.names(result.question, vars(result.run.exercise)):
                 return result
         raise KeyError(name)
 
@@ -235,22 +202,8 @@ class Solution(Mapping[str, Result]):
     def __repr__(self) -> str:
         return f"<Solution {'; '.join(f'{name!r}: {_preview(r)}' for name, r in self.items())}>"
 
-    def _repr_html_(self) -> str:
-        from mcexam.explain.voice import Voice
-        from mcexam.render.publish import notebook_html
-
-        voice = Voice()
-        return notebook_html([self.document(voice)], voice.catalogue)
-
-
-def _answers_to(result: Result, asked: Question) -> bool:
-    """The same question, and under any settings that `asked` spells out."""
-    settings = result.run.exercise
-    return (
-        result.question.name == asked.name
-        and asked.subjects in ((), result.question.subjects)
-        and all(getattr(settings, name) == value for name, value in asked.overrides.items())
-    )
+    def _json(self, **options: bool) -> dict[str, Any]:
+        return self.to_dict(answers=options.get("working", True))
 
 
 def _share_of(progress: Progress, index: int, parts: int) -> Progress:

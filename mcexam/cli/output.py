@@ -16,7 +16,8 @@ from mcexam.cli.command import misuse
 from mcexam.model.errors import McexamError
 from mcexam.model.language import languages
 from mcexam.model.saving import save
-from mcexam.render import FORMATS, render
+from mcexam.render import FORMATS
+from mcexam.render.publish import publish
 
 if TYPE_CHECKING:
     from mcexam.explain.document import Document
@@ -47,18 +48,11 @@ class Output(NamedTuple):
         return Voice(self.lang, self.templates)
 
     def show(self, documents: Sequence["Document"], fragment: bool = False) -> None:
-        catalogue = self.voice.catalogue
-        if self.format == "pdf":
-            from mcexam.render.pdf import render_pdf
-
-            self.write(render_pdf(documents, catalogue))
-            return
         terminal = self.path is None and sys.stdout.isatty()
         width = min(shutil.get_terminal_size().columns, 100) if terminal else None
         colour = terminal and not _colour_refused()
-        self.write(
-            render(documents, self.format, catalogue, fragment=fragment, width=width, colour=colour)
-        )
+        layout = {"fragment": fragment, "width": width, "colour": colour}
+        self.write(publish(documents, self.format, self.voice.catalogue, **layout))
 
     def write_json(self, data: Mapping[str, Any]) -> None:
         import json

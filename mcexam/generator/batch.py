@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from mcexam.generator.identity import code
 from mcexam.model.exercise import Exercise
 from mcexam.model.language import catalogue
-from mcexam.solution import JSON_FORMAT, Solution
+from mcexam.render.publish import JSON_FORMAT
+from mcexam.solution import Solution
 
 if TYPE_CHECKING:
     from mcexam.explain.document import Document

@@ -17,7 +17,7 @@ from mcexam.methods.arithmetic import as_json
 from mcexam.model.errors import McexamError, near_miss, printable
 from mcexam.model.numbers import Numeral
 from mcexam.model.progress import Progress, unreported
-from mcexam.solution import JSON_FORMAT
+from mcexam.render.publish import JSON_FORMAT
 
 
 class Gradebook(NamedTuple):

@@ -124,14 +124,8 @@ class Answers:
             return None
         if number := number.strip():
             return self.parts.get(asked.name if number == "1" else f"{asked.name} #{number}")
-        fitting = (
-            part
-            for part in self.parts.values()
-            if part.question.name == asked.name
-            and asked.subjects in ((), part.question.subjects)
-            and all(getattr(part.settings, n) == value for n, value in asked.overrides.items())
-        )
-        return next(fitting, None)
+        parts = self.parts.values()
+        return next((p for p in parts if asked.names(p.question, vars(p.settings))), None)
 
 
 def _method(part: Part) -> object:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from mcexam.marking.diagnosis import Diagnosis
@@ -14,7 +13,7 @@ from mcexam.model.errors import McexamError
 from mcexam.model.exercise import Exercise
 from mcexam.model.language import DEFAULT_LANGUAGE
 from mcexam.model.names import Key
-from mcexam.solution import JSON_FORMAT
+from mcexam.render.publish import JSON_FORMAT, Published
 
 if TYPE_CHECKING:
     from mcexam.explain.document import Document
@@ -90,7 +89,7 @@ class Marked(NamedTuple):
         return {"ask": self.part.name, "causes": causes, "departure": first}
 
 
-class Report:
+class Report(Published):
     """`items` are the answers that count, `working` the returns and weights given unasked.
 
     `notes` are the lines and keys that could not be placed, as errors that were not raised.
@@ -155,26 +154,5 @@ class Report:
 
         return report_document(self, voice, reveal)
 
-    def render(
-        self,
-        format: str = "markdown",
-        lang: str = DEFAULT_LANGUAGE,
-        *,
-        templates: str | Path | None = None,
-    ) -> Any:
-        """As `text`, `markdown`, `latex` or `html`, a string; as `pdf`, bytes."""
-        from mcexam.explain.voice import Voice
-        from mcexam.render.publish import publish
-
-        voice = Voice(lang, templates)
-        return publish([self.document(voice)], format, voice.catalogue)
-
     def __repr__(self) -> str:
         return f"<Report: score {self.score}, {len(self.items)} items>"
-
-    def _repr_html_(self) -> str:
-        from mcexam.explain.voice import Voice
-        from mcexam.render.publish import notebook_html
-
-        voice = Voice()
-        return notebook_html([self.document(voice)], voice.catalogue)

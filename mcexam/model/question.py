@@ -1,6 +1,6 @@
 """What is asked: a topic, the words that choose its method, and its canonical name."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -124,6 +124,19 @@ class Question:
         """`incremental`, `constant-alpha`, or None for one mean over all the samples."""
         default = "incremental" if self.topic.endswith("control") else None
         return next((word for word in _UPDATES if word in self.words), default)
+
+    def without(self, settings: Container[str]) -> "Question":
+        """A caller's settings beat a file's, even where one of its questions overrides them."""
+        kept = {name: value for name, value in self.overrides.items() if name not in settings}
+        return Question(self.topic, self.words, self.subjects, kept, self.statement, self.origin)
+
+    def names(self, other: "Question", settings: Mapping[str, Any]) -> bool:
+        """Whether this is a way to refer to `other`, as it is answered under `settings`."""
+        return (
+            self.name == other.name
+            and self.subjects in ((), other.subjects)
+            and all(settings.get(name) == value for name, value in self.overrides.items())
+        )
 
     def _check(self, words: set[str]) -> None:
         topic, where = self.topic, self.origin

@@ -1,24 +1,62 @@
 """What the Python API shows: any format by its name, and a notebook's cell."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from mcexam.explain.document import Document
-from mcexam.model.language import Catalogue
+from mcexam.model.language import DEFAULT_LANGUAGE, Catalogue, catalogue
 from mcexam.render import render, stylesheet
 
+if TYPE_CHECKING:
+    from mcexam.explain.voice import Voice
 
-def publish(
-    documents: Sequence[Document], format: str, catalogue: Catalogue, *, fragment: bool = False
-) -> Any:
-    """Bytes for `pdf`, a string for every other format."""
+JSON_FORMAT = 1
+
+
+def publish(documents: Sequence[Document], format: str, catalogue: Catalogue, **layout: Any) -> Any:
+    """Bytes for `pdf`, a string for every other format. `layout` is as for `render`."""
     if format == "pdf":
         from mcexam.render.pdf import render_pdf
 
         return render_pdf(documents, catalogue)
-    return render(documents, format, catalogue, fragment=fragment)
+    return render(documents, format, catalogue, **layout)
 
 
-def notebook_html(documents: Sequence[Document], catalogue: Catalogue) -> str:
-    body = render(documents, "html", catalogue, fragment=True)
-    return f"<style>{stylesheet(catalogue)}</style>\n{body}"
+class Published(ABC):
+    """A result that is both a document and JSON data."""
+
+    @abstractmethod
+    def document(self, voice: "Voice") -> Document: ...
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]: ...
+
+    def render(
+        self,
+        format: str = "markdown",
+        lang: str = DEFAULT_LANGUAGE,
+        *,
+        fragment: bool = False,
+        templates: str | Path | None = None,
+        **options: bool,
+    ) -> Any:
+        """In any format, `json` too: bytes for `pdf`. `options` are those of `document`."""
+        from mcexam.explain.voice import Voice
+
+        voice = Voice(lang, templates)
+        if format == "json":
+            import json
+
+            return json.dumps(self._json(**options))
+        return publish(
+            [self.document(voice, **options)], format, voice.catalogue, fragment=fragment
+        )
+
+    def _json(self, **options: bool) -> dict[str, Any]:
+        return self.to_dict()
+
+    def _repr_html_(self, **options: bool) -> str:
+        body = self.render("html", fragment=True, **options)
+        return f"<style>{stylesheet(catalogue())}</style>\n{body}"

@@ -72,7 +72,7 @@ def prepare(
     if len(asks or world.asks) > limits.MAX_ASKS:
         raise McexamError("simulate.too_many_asks", limit=limits.MAX_ASKS)
     questions = [ask if isinstance(ask, Question) else parse_question(ask) for ask in asks]
-    questions = questions or [_without(parse_question(ask), given) for ask in world.asks]
+    questions = questions or [parse_question(ask).without(given) for ask in world.asks]
     tasks = [
         Task(*named, world) for named in zip(numbered_names(questions), questions, strict=True)
     ]
@@ -108,12 +108,6 @@ def _started(environment: Environment, start: object) -> Environment:
     if (state := name_of(start)) not in environment.mdp.actions:
         raise unknown_state(state, environment.mdp)
     return environment._replace(start={state: 1.0})
-
-
-def _without(question: Question, settings: Collection[str]) -> Question:
-    """The caller's settings beat the file, even where one of its questions overrides them."""
-    kept = {name: value for name, value in question.overrides.items() if name not in settings}
-    return Question(question.topic, question.words, question.subjects, kept, question.statement)
 
 
 def _require_used(given: Collection[str], tasks: Sequence[Task]) -> None:

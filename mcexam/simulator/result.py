@@ -16,6 +16,7 @@ from mcexam.model.names import Key
 from mcexam.model.progress import Progress, unreported
 from mcexam.model.saving import save
 from mcexam.parser import parse_key, parse_question
+from mcexam.render.publish import JSON_FORMAT, Published
 from mcexam.simulator import planning
 from mcexam.simulator.experiment import Experiment, Outcome
 from mcexam.simulator.mdp import Flags
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from mcexam.explain.voice import Voice
     from mcexam.model.exercise import Exercise
 
-JSON_FORMAT = 1
 PLOT_FORMATS = ("png", "svg", "pdf")
 
 
@@ -103,7 +103,7 @@ class Result(Mapping[str, Any]):
         return {str(Key("pi", pair)): p for pair, p in zip(mdp.pairs, shares, strict=True)}
 
 
-class Simulation(Mapping[str, Result]):
+class Simulation(Published, Mapping[str, Result]):
     """Each question's Result, by its canonical name or by any other way to ask it."""
 
     def __init__(self, experiment: Experiment, progress: Progress = unreported) -> None:
@@ -121,25 +121,6 @@ class Simulation(Mapping[str, Result]):
         from mcexam.simulator.report import report
 
         return report(self, voice, compact)
-
-    def render(
-        self,
-        format: str = "markdown",
-        lang: str = DEFAULT_LANGUAGE,
-        *,
-        compact: bool = False,
-        templates: str | Path | None = None,
-    ) -> Any:
-        """As `text`, `markdown`, `latex`, `html` or `json`, a string; as `pdf`, bytes."""
-        from mcexam.explain.voice import Voice
-        from mcexam.render.publish import publish
-
-        if format == "json":
-            import json
-
-            return json.dumps(self.to_dict())
-        voice = Voice(lang, templates)
-        return publish([self.document(voice, compact)], format, voice.catalogue)
 
     def plot(
         self,
@@ -178,7 +159,7 @@ class Simulation(Mapping[str, Result]):
         with suppress(McexamError):
             asked = parse_question(str(name))
             for result in self._results.values():
-                if result.task.answers_to(asked):
+                if asked.names(result.task.question, result.task.parameters):
                     return result
         raise KeyError(name)
 
@@ -191,12 +172,8 @@ class Simulation(Mapping[str, Result]):
     def __repr__(self) -> str:
         return f"<Simulation, seed {self.seed}: {', '.join(map(repr, self.values()))}>"
 
-    def _repr_html_(self) -> str:
-        from mcexam.explain.voice import Voice
-        from mcexam.render.publish import notebook_html
-
-        voice = Voice()
-        return notebook_html([self.document(voice, compact=True)], voice.catalogue)
+    def _repr_html_(self, **options: bool) -> str:
+        return super()._repr_html_(compact=True)
 
 
 def plot_format(path: Path) -> str:

@@ -58,14 +58,6 @@ class Task:
     def epsilon_after(self, episodes: int) -> float:
         return glie_epsilon(episodes) if self.epsilon == GLIE else self.lasting_epsilon
 
-    def answers_to(self, asked: Question) -> bool:
-        """The same question, under any settings that `asked` spells out."""
-        return (
-            asked.name == self.question.name
-            and asked.subjects in ((), self.question.subjects)
-            and asked.overrides.items() <= self.parameters.items()
-        )
-
     def starting_values(self) -> Floats:
         return np.full(len(self.subjects), float(self.initial or 0))
 
