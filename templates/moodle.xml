@@ -1,11 +1,10 @@
-<?xml version="1.0" encoding="UTF-8"?>
-<quiz>
-{% for path, points, questions in categories %}
+{# One entry of the quiz: a category or a question. What is not marked `xml` is printed as HTML. #}
+{% if question is not defined %}
 <question type="category">
 <category><text>{{ path | xml }}</text></category>
 <info format="html"><text><![CDATA[<p>{{ catalogue.text("exam.moodle.category", count=points) }}</p>]]></text></info>
 </question>
-{% for question in questions %}
+{% else %}
 <question type="cloze">
 <name><text>{{ question.name | xml }}</text></name>
 <questiontext format="html"><text><![CDATA[
@@ -28,6 +27,4 @@
 ]]></text></generalfeedback>
 <idnumber>{{ question.code | xml }}</idnumber>
 </question>
-{% endfor %}
-{% endfor %}
-</quiz>
+{% endif %}

@@ -150,7 +150,7 @@ def _issue(
         if press:
             press.finish(exam, f"{prefix}all-sheets.pdf", lambda n, _: progress(dealing + n, work))
     if xml := bank.xml():
-        _write(draft, {f"{prefix}moodle.xml": xml.encode()})
+        _write(draft, {f"{prefix}moodle.xml": xml})
     if len(record := exam.to_json().encode()) > MAX_RECORD_BYTES:  # it could not be read back
         raise McexamError("exam.huge_record", megabytes=MAX_RECORD_BYTES // 10**6)
     _write(draft, {RECORD: record})

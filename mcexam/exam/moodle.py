@@ -46,44 +46,43 @@ class _Question(NamedTuple):
 
 
 def moodle_xml(groups: Iterable[Group], voice: Voice, progress: Progress = unreported) -> str:
-    groups = list(groups)
+    groups, writer = list(groups), _XmlWriter(voice)
     total, done = sum(len(group.variants) for group in groups), 0
-    categories = []
+    entries = []
     for group in groups:
-        questions = []
+        entries.append(writer.category([group.name], group.points))
         for exercise in group.variants:
-            questions.append(_question(group.name, code(exercise), Solution(exercise), (), voice))
+            entries.append(writer.question(group.name, code(exercise), Solution(exercise)))
             progress(done := done + 1, total)
-        categories.append((_category(group.name), group.points, questions))
-    return _xml(categories, voice)
+    return _quiz(entries).decode()
 
 
 class QuestionBank:
     """The variants that an exam gains as papers are dealt, with gaps numbered like their boxes."""
 
     def __init__(self, exam: Exam, voice: Voice) -> None:
-        self._exam, self._voice = exam, voice
-        self._questions: dict[int, dict[str, _Question]] = {}
+        self._exam, self._writer = exam, _XmlWriter(voice)
+        self._questions: dict[int, dict[str, bytes]] = {}
 
     def add(self, paper: Paper, solutions: Sequence[Solution]) -> None:
         for part, given, solution in zip(self._exam.parts, paper.variants, solutions, strict=True):
             new = self._questions.setdefault(part.number, {})
             if given.code not in part.variants and given.code not in new:
                 name, boxes = self._name(part), [answer.box for answer in given.answers]
-                new[given.code] = _question(name, given.code, solution, boxes, self._voice)
+                new[given.code] = self._writer.question(name, given.code, solution, boxes)
 
-    def xml(self) -> str | None:
+    def xml(self) -> bytes | None:
         # In a category that two exams shared, Moodle would draw from both.
         title = f"{self._exam.title} ({sha256(self._exam.seed.encode()).hexdigest()[:4]})"
-        categories = [
-            (_category(title, self._name(part)), part.points, list(new.values()))
-            for part in self._exam.parts
-            if (new := self._questions.get(part.number))
-        ]
-        return _xml(categories, self._voice) if categories else None
+        entries = []
+        for part in self._exam.parts:
+            if new := self._questions.get(part.number):
+                entries.append(self._writer.category([title, self._name(part)], part.points))
+                entries += new.values()
+        return _quiz(entries) if entries else None
 
     def _name(self, part: Part) -> str:
-        return self._voice.catalogue.text("exam.moodle.exercise", number=part.number)
+        return self._writer.catalogue.text("exam.moodle.exercise", number=part.number)
 
 
 def find_code(question_text: str) -> str | None:
@@ -93,10 +92,26 @@ def find_code(question_text: str) -> str | None:
 
 
 class _XmlWriter(MoodleWriter):
-    """What the template prints is HTML, inside CDATA, unless it passes through `xml`."""
+    """Writes an entry at a time, as bytes: a whole quiz as one string takes many times its size."""
 
     template = "moodle.xml"
     filters = ("xml", "markup")
+
+    def __init__(self, voice: Voice) -> None:
+        super().__init__(voice.catalogue, None, False)
+        self._voice = voice
+
+    def category(self, names: Sequence[str], points: Fraction | int) -> bytes:
+        """A `/` parts categories, and `//` stands for one in a name."""
+        escaped = (name.strip("/ ").replace("/", "//") for name in names)
+        path = "/".join(["$course$", "top", *filter(None, escaped)])
+        return self.fill(self.template, path=path, points=points).encode()
+
+    def question(
+        self, name: str, variant: str, solution: Solution, boxes: Sequence[str] = ()
+    ) -> bytes:
+        question = _question(name, variant, solution, boxes, self._voice)
+        return self.fill(self.template, question=question).encode()
 
     def xml(self, text: str) -> str:
         return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
@@ -105,14 +120,8 @@ class _XmlWriter(MoodleWriter):
         return html.replace("]]>", "]]&gt;")
 
 
-def _xml(categories: Sequence[tuple[str, Fraction | int, list[_Question]]], voice: Voice) -> str:
-    return _XmlWriter(voice.catalogue, None, False).fill(_XmlWriter.template, categories=categories)
-
-
-def _category(*names: str) -> str:
-    """A `/` parts categories, and `//` stands for one in a name."""
-    escaped = (name.strip("/ ").replace("/", "//") for name in names)
-    return "/".join(["$course$", "top", *filter(None, escaped)])
+def _quiz(entries: Sequence[bytes]) -> bytes:
+    return b"".join([b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n', *entries, b"</quiz>\n"])
 
 
 def _question(
