@@ -57,6 +57,6 @@ class Published(ABC):
     def _json(self, **options: bool) -> dict[str, Any]:
         return self.to_dict()
 
-    def _repr_html_(self, **options: bool) -> str:
+    def _repr_html_(self, **options: Any) -> str:
         body = self.render("html", fragment=True, **options)
         return f"<style>{stylesheet(catalogue())}</style>\n{body}"
