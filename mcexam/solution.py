@@ -1,8 +1,9 @@
 """`solve`, and what it returns: answers to look up, and a worked solution to show."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from mcexam.methods.answer import answer
 from mcexam.methods.arithmetic import as_json, published
@@ -62,6 +63,10 @@ class Result(Mapping[str, Any]):
         return self.run.question
 
     @property
+    def settings(self) -> Mapping[str, Any]:
+        return vars(self.run.exercise)
+
+    @property
     def V(self) -> dict[Any, Any]:
         """The answers `V(…)`, by state."""
         return self._by_subject("V")
@@ -113,8 +118,41 @@ class Result(Mapping[str, Any]):
         return {key.subject: published(v) for key, v in answers if key.quantity == quantity}
 
 
-class Solution(Published, Mapping[str, Result]):
-    """Each question's Result, by its canonical name or by any other way to ask it."""
+class _Answered(Protocol):
+    @property
+    def question(self) -> Question: ...
+
+    @property
+    def settings(self) -> Mapping[str, Any]: ...
+
+
+Answered = TypeVar("Answered", bound=_Answered)
+
+
+class ByQuestion(Published, Mapping[str, Answered]):
+    """Each question's result, by its canonical name or by any other way to ask it."""
+
+    _results: dict[str, Answered]
+
+    def __getitem__(self, name: str) -> Answered:
+        if name in self._results:
+            return self._results[name]
+        with suppress(McexamError):
+            asked = parse_question(str(name))
+            for result in self._results.values():
+                if asked.names(result.question, result.settings):
+                    return result
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._results)
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+
+class Solution(ByQuestion[Result]):
+    """The exercise's questions, answered."""
 
     def __init__(
         self,
@@ -126,7 +164,7 @@ class Solution(Published, Mapping[str, Result]):
         self.exercise, self.mistake = exercise, mistake
         problem, questions = Problem(exercise, floats), exercise.asked()
         record = exercise.steps <= MAX_WORKED_STEPS
-        self._results: dict[str, Result] = {}
+        self._results = {}
         for index, (name, question) in enumerate(
             zip(numbered_names(questions), questions, strict=True)
         ):
@@ -180,24 +218,6 @@ class Solution(Published, Mapping[str, Result]):
 
             data["exercise"] = exercise_json(self.exercise)
         return data
-
-    def __getitem__(self, name: str) -> Result:
-        if name in self._results:
-            return self._results[name]
-        try:
-            asked = parse_question(str(name))
-        except McexamError:
-            raise KeyError(name) from None
-        for result in self._results.values():
-            if asked.names(result.question, vars(result.run.exercise)):
-                return result
-        raise KeyError(name)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._results)
-
-    def __len__(self) -> int:
-        return len(self._results)
 
     def __repr__(self) -> str:
         return f"<Solution {'; '.join(f'{name!r}: {_preview(r)}' for name, r in self.items())}>"

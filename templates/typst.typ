@@ -44,7 +44,7 @@
 <% set number = loop.index %>
 
 <% if not loop.first %>
-#pagebreak(weak: true<% if duplex %>, to: "odd"<% endif %>)
+#pagebreak(weak: true)
 <% endif %>
 #[
 <% if not fragment %>

@@ -52,7 +52,7 @@ def _questions(solution: Solution) -> Iterator[Asked]:
         question = result.question
         if question.topic == "model":  # it has a key only for each transition that happened
             raise McexamError("exam.telling_boxes", question.origin, question=name)
-        scored = bool(solution.exercise.questions) or question.topic not in ("returns", "weights")
+        scored = not solution.exercise.is_only_working(question)
         # Returns and weights are found backwards, and written forwards.
         keys = sorted(result.run.answers, key=lambda key: (key.episode or 0, key.t or 0))
         yield Asked(position, name, result.run, keys, scored)

@@ -10,9 +10,8 @@ from mcexam.exam import cloze
 from mcexam.exam.boxes import Asked
 from mcexam.explain import labels
 from mcexam.explain.voice import Voice
-from mcexam.methods.answer import answer
 from mcexam.methods.arithmetic import published
-from mcexam.methods.mistakes import applicable, mistake_named
+from mcexam.methods.mistakes import applicable, mistake_named, mistaken_answers
 from mcexam.model.errors import McexamError
 from mcexam.model.language import Catalogue
 from mcexam.model.names import Key
@@ -67,13 +66,9 @@ def _mistaken(question: Asked, right: dict[Key, Any]) -> dict[Key, Wrong]:
     wrong: dict[Key, Wrong] = {key: {} for key in right}
     run = question.run
     for mistake in applicable(run.question, run.exercise):
-        try:
-            answers = answer(run.problem, run.question, mistakes=[mistake]).answers
-        except (McexamError, ArithmeticError):  # a wrong method may divide by zero
-            continue
-        for key, found in wrong.items():
-            if type(value := _value(answers.get(key))) in _PLAIN:
-                found.setdefault(value, []).append(mistake.id)
+        for key, given in mistaken_answers(run.problem, run.question, mistake).items():
+            if key in wrong and type(value := _value(given)) in _PLAIN:
+                wrong[key].setdefault(value, []).append(mistake.id)
     for key, value in right.items():
         wrong[key].pop(value, None)
     return wrong

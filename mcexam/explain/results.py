@@ -15,12 +15,7 @@ _MOST_COLUMNS = 4
 
 def show_results(story: Narrator, runs: Sequence[Run]) -> None:
     story.heading(story.say("solution.results"), level=2)
-    # Returns and weights that nobody asked for are only working.
-    shown = [
-        run
-        for run in runs
-        if story.exercise.questions or run.question.topic not in ("returns", "weights")
-    ]
+    shown = [run for run in runs if not story.exercise.is_only_working(run.question)]
     families: dict[str, list[Run]] = {}
     for run in shown:
         for family in dict.fromkeys(_family(key) for key in run.answers):

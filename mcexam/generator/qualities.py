@@ -9,7 +9,7 @@ from mcexam.generator.blueprint import Blueprint
 from mcexam.methods import formulas
 from mcexam.methods.answer import answer
 from mcexam.methods.arithmetic import plain
-from mcexam.methods.mistakes import Mistake, applicable
+from mcexam.methods.mistakes import Mistake, applicable, mistaken_answers
 from mcexam.methods.policies import argmax
 from mcexam.methods.problem import Problem
 from mcexam.methods.run import Answer, Answers, Run
@@ -116,10 +116,8 @@ def _large(value: object) -> bool:
 
 
 def _shows(mistake: Mistake, problem: Problem, right: Run) -> bool:
-    try:
-        return _differ(right.answers, answer(problem, right.question, mistakes=[mistake]).answers)
-    except McexamError:
-        return False
+    wrong = mistaken_answers(problem, right.question, mistake)
+    return bool(wrong) and _differ(right.answers, wrong)
 
 
 def _differ(right: Answers, wrong: Answers) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from mcexam.marking.limits import MAX_EXACT_TRIAL
 from mcexam.methods.answer import answer
-from mcexam.methods.mistakes import Mistake
+from mcexam.methods.mistakes import Mistake, mistaken_answers
 from mcexam.methods.problem import Problem
 from mcexam.methods.run import Answers, Run
 from mcexam.model.errors import McexamError
@@ -27,7 +27,6 @@ class Part:
     def __init__(self, name: str, question: Question, problem: Problem, scored: bool) -> None:
         self.name, self.question, self.scored = name, question, scored
         self.problem = problem
-        self._mistaken: dict[Cause, Answers] = {}
 
     @cached_property
     def settings(self) -> Exercise:
@@ -41,17 +40,11 @@ class Part:
         Working that the exercise has no data for has none.
         """
         run = answer(self.problem, self.question) if self.scored else self._attempt(self.problem)
-        answers = run.answers if run else {}
-        if self._trial is self.problem:
-            self._mistaken[()] = answers
-        return answers
+        return run.answers if run else {}
 
     def mistaken(self, cause: Cause) -> Answers:
         """The answers of one who makes these mistakes; none if they lead nowhere."""
-        if cause not in self._mistaken:
-            run = self._attempt(self._trial, mistakes=cause)
-            self._mistaken[cause] = run.answers if run else {}
-        return self._mistaken[cause]
+        return mistaken_answers(self._trial, self.question, *cause)
 
     def worked(self, cause: Cause = ()) -> Run | None:
         """A run with its steps, if they are few enough to show."""
@@ -84,7 +77,7 @@ def parts_of(exercise: Exercise, floats: bool = False) -> dict[str, Part]:
     parts = {
         name: Part(name, question, problem, scored=True)
         for name, question in zip(numbered_names(asked), asked, strict=True)
-        if exercise.questions or question.topic not in WORKING.values()
+        if not exercise.is_only_working(question)
     }
     extra = [topic for topic in WORKING.values() if topic not in parts]
     return {topic: Part(topic, Question(topic), problem, scored=False) for topic in extra} | parts

@@ -69,7 +69,7 @@ def answer(
             _require_same_with_fewer_actions(run, algorithm)
     except McexamError as error:
         raise error.at(question.origin) from None
-    for key in (own or {}).keys() & run.answers.keys() & work.steps.keys():
+    for key in own.keys() & run.answers.keys() & work.steps.keys() if own else ():
         run.answers[key] = work.steps[key].value
     return run
 

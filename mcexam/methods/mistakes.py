@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from mcexam.methods import formulas, method, samples
+from mcexam.methods.answer import answer
 from mcexam.methods.method import Method
-from mcexam.methods.run import Run
+from mcexam.methods.problem import Problem
+from mcexam.methods.run import Answers, Run
 from mcexam.model.episode import Episode
 from mcexam.model.errors import McexamError, near_miss
 from mcexam.model.exercise import Exercise
@@ -285,3 +287,17 @@ def applicable(question: Question, exercise: Exercise) -> list[Mistake]:
     """The mistakes that could change an answer to this question."""
     settings = exercise.changed(**question.overrides)
     return [mistake for mistake in MISTAKES if mistake.applies(question, settings)]
+
+
+def mistaken_answers(problem: Problem, question: Question, *mistakes: Mistake) -> Answers:
+    """What one who makes these mistakes answers; nothing if they lead nowhere."""
+    asked = question.name, question.subjects, repr(question.overrides)
+    key = (*asked, problem.floats, *map(MISTAKES.index, mistakes))
+    known = problem.exercise.remembered
+    if key not in known:
+        try:
+            known[key] = answer(problem, question, mistakes=mistakes).answers
+        except (McexamError, ArithmeticError):  # a wrong method may well divide by zero
+            known[key] = {}
+    answers: Answers = known[key]
+    return answers

@@ -1,11 +1,10 @@
 """An exercise made ready to compute on: numbers converted once, and what it lacks refused."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import log10
-from typing import Any
 
 from mcexam.methods.arithmetic import Converter, arithmetic_for
 from mcexam.model import limits
@@ -29,7 +28,6 @@ class Problem:
         self.arithmetic = arithmetic_for(exercise, floats)
         self.number = number or self.arithmetic.number
         self.zero, self.one = self.number(0), self.number(1)
-        self.remembered: dict[Hashable, Any] = {}
         self._rewards: dict[int, Number] = {}
 
     def under(self, question: Question) -> "Problem":

@@ -135,18 +135,19 @@ def episode_samples(
 
 
 def all_returns(run: Run) -> Iterator[tuple[int, Episode | Summary, Sequence[Number]]]:
-    """Each episode with its number and returns, which the questions of a log share."""
+    """Each episode with its number and returns, which runs on one exercise share."""
     run.require_complete()
     method = run.method
     sharing = (
-        not run.work.recording
+        not run.work.own
         and method.discounts is constant_discount
         and sum(run.problem.digits_of_returns) < _DIGITS_WORTH_KEEPING
     )
-    roles = method.discounts_at_all, method.return_rule
-    kept = run.problem.remembered.setdefault(roles, {}) if sharing else {}
+    roles = method.discounts_at_all, method.return_rule, run.problem.number
+    kept = run.exercise.remembered.setdefault(roles, {}) if sharing else {}
     for number, episode in run.episodes():
-        G = kept.get(number) or returns(run, number, episode)
+        known = None if run.work.recording else kept.get(number)
+        G = known or returns(run, number, episode)
         if sharing:
             kept[number] = G
         yield number, episode, G

@@ -24,6 +24,7 @@ class Work:
 
     def __init__(self) -> None:
         self.steps: dict[Key, Step] = {}
+        self.own: Mapping[Key, Any] = {}
 
     def step(self, key: StepKey, rule: Rule, *operands: Any) -> Any:
         return rule(*operands)

@@ -110,6 +110,11 @@ class Exercise:
         return replace(self, **{"origins": origins, "mentions": mentions, **fields})
 
     @cached_property
+    def remembered(self) -> dict[Hashable, Any]:
+        """Returns and answers already worked out, for other questions and callers to share."""
+        return {}
+
+    @cached_property
     def chains(self) -> tuple[Episode, ...]:
         """The episodes that are given step by step."""
         return tuple(episode for episode in self.episodes if isinstance(episode, Episode))
@@ -182,6 +187,10 @@ class Exercise:
         if not asked:
             raise McexamError("model.nothing_to_solve", next(iter(self.origins.values()), None))
         return tuple(asked)
+
+    def is_only_working(self, question: Question) -> bool:
+        """Returns and weights that no `ask` line names are shown, but are no result."""
+        return not self.questions and question.topic in ("returns", "weights")
 
     def _parameter(self, name: str, value: NumberLike | None) -> Parameter | None:
         try:

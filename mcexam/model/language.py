@@ -64,6 +64,8 @@ class Catalogue:
         return self.wording("language.decimal_mark")
 
     def _spell(self, value: object) -> str:
+        if type(value) in (str, int):
+            return str(value)
         from mcexam.model.numbers import Numeral, is_number  # it raises errors, which speak
 
         if isinstance(value, Phrase):

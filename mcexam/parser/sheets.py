@@ -86,14 +86,6 @@ class Row(NamedTuple):
         return (self.offset, column) in self.sheet.dates
 
 
-def read_rows(path: str | PathLike[str], limit: int) -> list[Row]:
-    """Every row of the file's one sheet, blank rows too, each cell trimmed."""
-    sheet, *others = read_sheets(path, limit)
-    if others:
-        raise McexamError("parser.several_sheets", name=fspath(path))
-    return rows_of(sheet)
-
-
 def read_sheets(path: str | PathLike[str], limit: int) -> list[Sheet]:
     """The sheets that hold something, for a reader that can choose among them."""
     data, name = read_bytes(path, limit), fspath(path)

@@ -32,14 +32,13 @@ def render(
     fragment: bool = False,
     width: int | None = None,
     colour: bool = False,
-    duplex: bool = False,
 ) -> str:
     """The documents as one file, or with `fragment` as a part of someone else's.
 
-    `width` and `colour` are the terminal's. With `duplex` each document starts on an odd page.
+    `width` and `colour` are the terminal's.
     """
     writer = _writer(format, catalogue, width, colour)
-    return writer.fill(writer.template, documents=documents, fragment=fragment, duplex=duplex)
+    return writer.fill(writer.template, documents=documents, fragment=fragment)
 
 
 def inline(text: Text, format: str, catalogue: Catalogue) -> str:

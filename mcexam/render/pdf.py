@@ -21,11 +21,8 @@ _NO_GLYPH = re.compile(
 _OWN = local()  # a compiler takes one job at a time, so each thread has its own
 
 
-def render_pdf(
-    documents: Sequence[Document], catalogue: Catalogue, *, duplex: bool = False
-) -> bytes:
-    """With `duplex` each document starts on an odd page."""
-    written = render(documents, "typst", catalogue, duplex=duplex)
+def render_pdf(documents: Sequence[Document], catalogue: Catalogue) -> bytes:
+    written = render(documents, "typst", catalogue)
     source = _NO_GLYPH.sub(lambda found: f"⟨U+{ord(found[0]):04X}⟩", written)
     try:
         # Structure tags would more than double the size of each of an exam's files.

@@ -82,10 +82,10 @@ class Writer(ABC):
 
     def _printed(self, value: Any) -> Markup:
         """Everything that a template prints passes here, so nothing is left unescaped."""
-        if isinstance(value, list):
-            return Markup(self.text(value))
         if isinstance(value, Markup):
             return value
+        if isinstance(value, list):
+            return Markup(self.text(value))
         return Markup(self.text([value if isinstance(value, Inline) else str(value)]))
 
 

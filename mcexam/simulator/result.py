@@ -1,7 +1,6 @@
 """What `simulate` returns: estimates and exact values to look up, show, plot or save."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -15,11 +14,12 @@ from mcexam.model.limits import MAX_FILE_BYTES
 from mcexam.model.names import Key
 from mcexam.model.progress import Progress, unreported
 from mcexam.model.saving import save
-from mcexam.parser import parse_key, parse_question
-from mcexam.render.publish import JSON_FORMAT, Published
+from mcexam.parser import parse_key
+from mcexam.render.publish import JSON_FORMAT
 from mcexam.simulator import planning
 from mcexam.simulator.experiment import Experiment, Outcome
 from mcexam.simulator.mdp import Flags
+from mcexam.solution import ByQuestion
 
 if TYPE_CHECKING:
     from mcexam.explain.document import Document
@@ -34,6 +34,7 @@ class Result(Mapping[str, Any]):
 
     def __init__(self, outcome: Outcome, experiment: Experiment) -> None:
         self.task, self.name, self._experiment = outcome.task, outcome.task.name, experiment
+        self.question, self.settings = self.task.question, self.task.parameters
         self.estimates, self.cut = outcome.estimates, outcome.cut
         # The root mean square error: the first run's, and that of all runs along the way.
         self.error = float(outcome.errors[0, -1])
@@ -103,8 +104,8 @@ class Result(Mapping[str, Any]):
         return {str(Key("pi", pair)): p for pair, p in zip(mdp.pairs, shares, strict=True)}
 
 
-class Simulation(Published, Mapping[str, Result]):
-    """Each question's Result, by its canonical name or by any other way to ask it."""
+class Simulation(ByQuestion[Result]):
+    """An experiment that has run."""
 
     def __init__(self, experiment: Experiment, progress: Progress = unreported) -> None:
         self.experiment = experiment
@@ -152,22 +153,6 @@ class Simulation(Published, Mapping[str, Result]):
         if len(data) > MAX_FILE_BYTES:
             raise McexamError("simulate.too_big_to_save", megabytes=MAX_FILE_BYTES // 10**6)
         save(Path(path), data)
-
-    def __getitem__(self, name: str) -> Result:
-        if name in self._results:
-            return self._results[name]
-        with suppress(McexamError):
-            asked = parse_question(str(name))
-            for result in self._results.values():
-                if asked.names(result.task.question, result.task.parameters):
-                    return result
-        raise KeyError(name)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._results)
-
-    def __len__(self) -> int:
-        return len(self._results)
 
     def __repr__(self) -> str:
         return f"<Simulation, seed {self.seed}: {', '.join(map(repr, self.values()))}>"

@@ -5,7 +5,7 @@ import pytest
 from mcexam.model.errors import McexamError
 from mcexam.parser import load
 from mcexam.parser.files import decode, read_source
-from mcexam.parser.sheets import read_rows
+from mcexam.parser.sheets import read_sheets, rows_of
 from mcexam.parser.toml import read_toml
 from tests.parser.test_tables import workbook
 
@@ -61,7 +61,7 @@ def test_an_exercise_past_the_size_limit(tmp_path):
     ],
 )
 def test_rows(saved, text):
-    rows = read_rows(saved(text), 1000)
+    rows = rows_of(*read_sheets(saved(text), 1000))
     assert [(row.number, row.cells) for row in rows] == [
         (1, ["id", "name", "1a"]),
         (2, []),
@@ -74,14 +74,14 @@ def test_rows(saved, text):
 
 def test_rows_of_a_workbook(saved):
     path = saved(workbook([[], [10123456, 0.1, datetime.date(2024, 2, 3), "a\tb"]]))
-    row = read_rows(path, 100_000)[1]
+    row = rows_of(*read_sheets(path, 100_000))[1]
     assert (row.number, row.cells) == (2, ["10123456", "0.1", "2024-02-03", "a b"])
     assert (row.is_date(1), row.is_date(2), row.where(1).line) == (False, True, 2)
 
 
 def test_a_workbook_that_unpacks_past_the_limit(saved):
     path = saved(workbook([["x" * 30_000]] * 10))
-    assert fault(read_rows, path, 20_000).id == "parser.huge_workbook"
+    assert fault(read_sheets, path, 20_000).id == "parser.huge_workbook"
 
 
 def test_toml(saved):

@@ -75,13 +75,12 @@ def test_a_character_outside_the_fonts_prints_as_its_code(printed):
     assert re.match(r"Niccolò.U\+4E2D..U\+1F600", page)
 
 
-def test_each_document_has_its_own_leaves_footer_and_page_numbers(printed):
+def test_each_document_has_its_own_pages_footer_and_page_numbers(printed):
     short = document(Paragraph(["corto"]), Room(5), footer="AAA")
     long = document(Paragraph(["uno"]), Room(5), Paragraph(["due"]), Room(5), footer="BBB")
-    found = pages(printed([short, long, short], duplex=True))
+    found = pages(printed([short, long, short]))
     numbered = [re.sub(r"Pagina(\d)di\d", r"\1", page) for page in found]
-    assert numbered == ["cortoAAA1", "", "unoBBB1", "dueBBB2", "cortoAAA1"]
-    assert len(pages(printed([short, long, short]))) == 4
+    assert numbered == ["cortoAAA1", "unoBBB1", "dueBBB2", "cortoAAA1"]
 
 
 def test_a_heading_stays_with_what_follows(printed):
