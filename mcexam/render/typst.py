@@ -54,7 +54,8 @@ class TypstWriter(Writer):
         return f"#strong[{written}];"
 
     def equation(self, math: Math) -> str:
-        stretches = self._stretches(math, WIDEST_DISPLAYED)
+        fits = size(math) <= WIDEST_DISPLAYED
+        stretches = [typst(math, self.mark)] if fits else self._stretches(math, WIDEST_DISPLAYED)
         return _BREAK.join(f"$display({stretch})$" for stretch in stretches)
 
     def chain(self, chain: Chain) -> str:
