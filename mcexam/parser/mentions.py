@@ -16,7 +16,8 @@ from mcexam.parser.settings import KEYWORDS, Settings, read_parameter, setting_n
 from mcexam.parser.tokens import Text, attempt, one_number
 
 _COUNTED = (
-    r"\s*+(?i:episod|stat[ie]|azion|action|pass[oi]|step|traiett|traject|volte|times|punt|point)"
+    r"\s*+(?i:episod|stat[ie]|azion|action|pass[oi]|step|traiett|traject|volte|times|punt|point"
+    r"|decimal|cifr|digit)"
 )
 # `0, 5` is a PDF's decimal, unless the 5 counts something.
 _VALUE = rf"(?>0, [0-9]++(?![.,][0-9]|{_COUNTED})|{NUMBER})"
@@ -35,16 +36,28 @@ _ALTERNATIVE = (
 _NOT_A_TIME = r"(?<!\bt = )(?<!\bt=)(?<!tempo )(?<!time )(?<!passo )(?<!step )"
 _GIVEN = rf"{_NOT_A_TIME}(?<![\w{{-])({_VALUE})(?!{_COUNTED})(\s*+%|\s(?i:per ?cent))?"
 _DISCOUNTS = (
-    rf"(?:γ|(?i:\bgamma|(?<!senza )\bscont[oa]|(?<!no )(?<!without )\bdiscount))(?:[_^]\S++)?"
-    rf"[^\d.;!?∈<>≤\[]{{0,80}}?{_GIVEN}",
+    rf"(?:γ|(?i:\bgamma|\battualizzazione|(?<!senza )\bscont[oa]|(?<!no )(?<!without )\bdiscount))"
+    rf"(?:[_^]\S++)?[^\d.;!?∈<>≤\[]{{0,80}}?{_GIVEN}",
     r"(?<![\w.,])(0[.,][0-9]++|[0-9]++(?=\s?%))(\s?%)?\s(?:\w++\s){0,3}(?i:sconto|discount)",
 )
 _QUANTITY = rf"\b([VQN]|[vq](?=[(_^])){ORNAMENT}(?![^\W\d])"
 _SUBJECT = r"\s?\(((?:[^()]|\([^()]{0,40}\)){1,80})\)"
 _INITIAL = r"(?i:\b(?:valor[ei]|stim[ae]) inizial|\binizializz|\binitial(?:i[sz]|.{1,14}?value))"
 _LINK = r"(?:[=≈←:]|\b(?i:vale|valgono|valga|ad?|è|sono|sia|d[ai]|to|at|is|are|be|of|equals?))"
+_WORDS = r"(?:[^\W\d]|[\s'’-]){0,60}?"
 _TABLE = (
-    rf"(?:{_QUANTITY}(?:{_SUBJECT})?|{_INITIAL})(?:[^\W\d]|[\s'’-]){{0,60}}?{_LINK}\s*+{_GIVEN}"
+    rf"(?:(?:{_QUANTITY}(?:{_SUBJECT})?|{_INITIAL}){_WORDS}{_LINK}"
+    rf"|(?i:valore iniziale|initial value)(?= ))\s*+{_GIVEN}"
+)
+_AND = r"\s*+(?:[,;]|(?:,\s*+)?\b(?:ed?|and)\b)\s*+"
+# A key that shares the next one's value: `V(A) = V(B) = 1`, `V(A) e V(B) valgono 1`.
+_SHARING = rf"{_QUANTITY}{_SUBJECT}(?:\s*+=\s*+|{_AND})$"
+_FOR_ONE = rf"{NUMBER} (?:for|per|in)(?: \w++){{1,3}}?"
+# A value for each state: `V = (1, 2)`, `sono 1 per A e 2 per B`, `initial values: A = 1, B = 2`.
+_SEVERAL = (
+    rf"(?:{_QUANTITY}\s*+=|{_INITIAL}{_WORDS}(?:[=:]|\b(?:are|sono|to|a)\b))\s*+"
+    rf"([(\[]\s*+{NUMBER}(?:{_AND}{NUMBER})++\s*+[)\]]|{_FOR_ONE}(?:{_AND}{_FOR_ONE})++"
+    rf"|(?:(?![VQN]\b)[A-Zs]\w{{0,3}} ?= ?{NUMBER}(?:{_AND})?)++)"
 )
 _RETURN = (
     r"(?:\bG(?:_?\{?[0-9]++\}?)?\s*+="
@@ -126,19 +139,38 @@ def _discounts(passage: _Passage, gamma: object) -> Iterator[Mention]:
 
 
 def _initial_values(passage: _Passage, given: dict[str, Any]) -> Iterator[Mention]:
+    for match in re.finditer(_SEVERAL, passage.text):
+        tables = _tables(match)
+        if re.search(r"(?<!\w)0*+[1-9]", match[2]) and given.keys().isdisjoint(tables):
+            for table in tables:
+                yield Mention(table, f"{table}(…) = …", passage.span(match))
     for match in re.finditer(_TABLE, passage.text):
         if not (value := attempt(one_number, match[3])):
             continue  # 0 is what they start from anyway
-        named = match[1] or "".join(re.findall(r"\b[VQN]\b", match[0])[:1])
-        tables = [named.upper()] if named else ["V", "Q"]
-        subject = _subject(tables[0], match[2])
-        if any(
-            t in given and (subject is None or given[t].get(subject) is not None) for t in tables
-        ):
-            continue
-        for table in tables:
-            line = f"{spell_key(table, subject, None, None)} = {_typed(value, match[3])}"
-            yield Mention(table, line, passage.span(match))
+        for key in _sharing(match):
+            tables = _tables(key)
+            subject = _subject(tables[0], key[2])
+            if any(
+                t in given and (subject is None or given[t].get(subject) is not None)
+                for t in tables
+            ):
+                continue
+            for table in tables:
+                line = f"{spell_key(table, subject, None, None)} = {_typed(value, match[3])}"
+                yield Mention(table, line, passage.span(key))
+
+
+def _sharing(match: re.Match[str]) -> list[re.Match[str]]:
+    """The keys that a value is given to, in the order written."""
+    keys, pattern = [match], re.compile(_SHARING)
+    while key := pattern.search(match.string, max(0, keys[-1].start() - 120), keys[-1].start()):
+        keys.append(key)
+    return keys[::-1]
+
+
+def _tables(match: re.Match[str]) -> list[str]:
+    named = match[1] or "".join(re.findall(r"\b[VQN]\b", match[0])[:1])
+    return [named.upper()] if named else ["V", "Q"]
 
 
 def _subject(table: str, inside: str | None) -> Subject | None:

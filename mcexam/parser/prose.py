@@ -14,7 +14,7 @@ _LONGEST_TITLE = 100
 # A line with none of these, and no V, Q or N, gives no number to any setting.
 _CUES = (
     *("γ", "gamma", "scont", "discount", "α", "alpha", "alfa", "ε", "epsilon"),
-    *("inizial", "initial", "v(", "q("),
+    *("attualizz", "inizial", "initial", "v(", "q("),
 )
 
 

@@ -58,6 +58,8 @@ def test_data_is_never_dropped_as_prose(line):
         "Con γ ∈ [0, 1] e valori iniziali pari a 0.",
         "L’episodio termina dopo $T = 5$ passi. # davvero",
         "1) Calcolare i return",
+        "Stimare V(A) e V(B) a 2 cifre decimali.",
+        "We start the run from V = (0, 0.0), and estimate V at (1,2).",
     ],
 )
 def test_prose_is_kept_as_typed(line):
@@ -110,6 +112,13 @@ def test_two_discounts_in_prose_are_refused(other):
         ("Si noti che 1 − γ = 0,1 qui.", ["gamma = …"]),
         ("Si noti che γ = 1 - 0,1 qui.", ["gamma = …"]),
         ("Si parta da V(A) = 3 e V(B) = 2.\nV(B) = 2", ["V(A) = 3"]),
+        ("Si parta da V (A) = V (B) = 2.\nV(B) = 2", ["V(A) = 2"]),
+        ("Start with V(A), V(B) and V(C) equal to 1.", ["V(A) = 1", "V(B) = 1", "V(C) = 1"]),
+        ("We start the run from V = (0, 0.05).", ["V(…) = …"]),
+        ("The initial values are 0 for A and 2 for B.", ["V(…) = …", "Q(…) = …"]),
+        ("Si usino questi valori iniziali di V: A = 1, B = 2.", ["V(…) = …"]),
+        ("Ogni stato ha valore iniziale 3.", ["V = 3", "Q = 3"]),
+        ("Il fattore di attualizzazione è 0,9.", ["gamma = 0,9"]),
         ("Initial Q-values are 1.", ["Q = 1"]),
         ("Finora si ha N(A) = 4.", ["N(A) = 4"]),
         ("Tutti i valori sono inizializzati a 0,5.", ["V = 0,5", "Q = 0,5"]),
