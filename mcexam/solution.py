@@ -13,7 +13,7 @@ from mcexam.methods.work import Step
 from mcexam.model.errors import McexamError
 from mcexam.model.exercise import Exercise
 from mcexam.model.limits import MAX_WORKED_STEPS
-from mcexam.model.names import Key, Subject, spell_key
+from mcexam.model.names import BySubject, Key, spell_key
 from mcexam.model.numbers import NumberLike
 from mcexam.model.progress import Progress, unreported
 from mcexam.model.question import Question, numbered_names
@@ -113,9 +113,9 @@ class Result(Mapping[str, Any]):
     def _keys(self) -> dict[str, Key]:
         return {spell_key(*key): key for key in self.run.answers}
 
-    def _by_subject(self, quantity: str) -> dict[Subject | None, Any]:
+    def _by_subject(self, quantity: str) -> BySubject:
         answers = self.run.answers.items()
-        return {key.subject: published(v) for key, v in answers if key.quantity == quantity}
+        return BySubject((k.subject, published(v)) for k, v in answers if k.quantity == quantity)
 
 
 class _Answered(Protocol):

@@ -97,3 +97,12 @@ def test_a_small_exercise_needs_no_heavy_package():
         "print(*{'click', 'gmpy2', 'numpy', 'sympy', 'typst'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b""
+
+
+def test_tables_are_indexed_by_the_programs_own_states_and_actions():
+    episode = Episode.from_steps([((0, 1), 0, 2), (np.int64(3), 1, 5)])
+    solution = mcexam.solve(Exercise([episode]), "V", "Q")
+    V, Q = solution["V"].V, solution["Q"].Q
+    assert V == {"(0,1)": 7, "3": 5}
+    assert (V[0, 1], V[np.array([0, 1])], V.get(3), Q[(0, 1), 0], Q[3, 1]) == (7, 7, 5, 7, 5)
+    assert ((0, 1) in V, (1, 0) in V, None in V, V.get(4)) == (True, False, False, None)

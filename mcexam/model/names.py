@@ -1,7 +1,8 @@
 """Names of states and actions, and the keys of the quantities that they index."""
 
 import re
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from mcexam.model.errors import McexamError
@@ -15,6 +16,8 @@ Subject = str | tuple[str, ...]
 TERMINAL = "terminale"
 
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+# A tuple is one state whether a program passes it or prints it: `(13, 2, False)` is `(13,2,0)`.
+_TRUTHS = {"False": "0", "True": "1"}
 
 
 def name_of(value: object) -> str:
@@ -24,7 +27,7 @@ def name_of(value: object) -> str:
     elif hasattr(value, "tolist"):  # a NumPy scalar or array
         return name_of(value.tolist())
     elif isinstance(value, tuple | list):
-        name = f"({','.join(map(name_of, value))})"
+        name = f"({','.join(_TRUTHS.get(part, part) for part in map(name_of, value))})"
     elif isinstance(value, int) or (isinstance(value, float) and value.is_integer()):
         name = str(int(value))
     else:
@@ -39,9 +42,29 @@ def _respelt(name: str) -> str:
         return name
     name = normalize("NFC", name.strip()).translate(_SUBSCRIPTS)
     if name.startswith("("):
-        return "".join(name.split()).replace("−", "-")
+        name = "".join(name.split()).replace("−", "-")
+        return re.sub(r"\b(?:False|True)\b", lambda truth: _TRUTHS[truth[0]], name)
     name = re.sub(r"_\{(\w+)\}", r"_\1", name)
     return re.sub(r"(?<=[^\W\d_])_(?=[0-9]+$)", "", name)
+
+
+class BySubject(dict[Any, Any]):
+    """Values under names, which are also found by what the names were made of: `3`, `(1, 2)`."""
+
+    def __getitem__(self, subject: object) -> Any:
+        return super().__getitem__(self._named(subject))
+
+    def __contains__(self, subject: object) -> bool:
+        return super().__contains__(self._named(subject))
+
+    def get(self, subject: object, default: Any = None, /) -> Any:
+        return super().get(self._named(subject), default)
+
+    def _named(self, subject: object) -> object:
+        with suppress(McexamError):
+            pair = isinstance(subject, tuple) and tuple(map(name_of, subject))
+            return pair if super().__contains__(pair) else name_of(subject)
+        return subject
 
 
 class Key(NamedTuple):

@@ -26,7 +26,7 @@ def is_cut(cell: str) -> bool:
 @remembered
 def label(cell: str) -> str:
     """A cell that is only compared, such as an episode's number."""
-    return "" if is_blank(cell) else cleared(cell).strip().casefold().removesuffix(".0")
+    return "" if is_blank(cell) else _without_numpy(cleared(cell).strip()).casefold()
 
 
 @remembered
@@ -35,11 +35,18 @@ def state(cell: str) -> str:
     text = " ".join(cleared(cell).split()).removesuffix("...").removesuffix("…").rstrip()
     if text.lower() in _TOTALS:
         raise McexamError("parser.total_row", text=text)
-    if re.fullmatch(r"-?[0-9]++\.0", text):
-        return name(text[:-2])
+    text = _without_numpy(text)
     if text.startswith("[") and text.endswith("]"):
-        return name(f"({','.join(text[1:-1].replace(',', ' ').split())})")
+        return name(f"({','.join(map(_without_numpy, text[1:-1].replace(',', ' ').split()))})")
     return spaced_name(text)
+
+
+def _without_numpy(text: str) -> str:
+    """`np.int64(2)`, `2.0`, `2.` and `2.000000000000000000e+00` are all 2."""
+    text = re.sub(r"\bnp\.(?:\w++\(([^()]*+)\)|(True|False)_)", r"\1\2", text)
+    if re.fullmatch(r"-?[0-9]\.[0-9]++e\+0[0-9]", text) and float(text).is_integer():
+        return str(int(float(text)))
+    return whole[1] if (whole := re.fullmatch(r"(-?[0-9]++)\.0?", text)) else text
 
 
 @remembered

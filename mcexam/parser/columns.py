@@ -15,12 +15,17 @@ _SPELLINGS = {
     "action": "azione a at actions azioni",
     "reward": "ricompensa r rt+1 rewards ricompense",
     "next_state": "nextstate statosuccessivo prossimostato statoprossimo s' st+1 nextobs next",
-    "done": "terminated terminal terminale terminato fine finito",
-    "truncated": "troncato interrotto",
+    "done": "terminated terminal terminale terminato fine finito dones isdone terminals isterminal",
+    "truncated": "troncato interrotto trunc truncation istruncated timeout timelimittruncated",
     # These would change the answers, so they cannot be passed over as other columns are.
     "unsupported": "gamma γ sconto discount pi π b rho ρ count times volte ripetizioni frequenza",
 }
 _COLUMNS = {word: key for key, words in _SPELLINGS.items() for word in (key, *words.split())}
+# The same goes for an off-policy log's probabilities: `target_prob`, `p_behavior`, `IS weight`.
+_POLICY = r"(?:target|behaviou?r|pi|b|mu)(?:policy)?"
+_PROBABILITY = r"(?:log)?p(?:rob(?:s|ability|abilità)?)?"
+_WEIGHT = r"(?:importance(?:sampling)?|is)(?:weight|ratio)"
+_OFF_POLICY = f"{_POLICY}{_PROBABILITY}|{_PROBABILITY}{_POLICY}|{_WEIGHT}"
 _LONGEST_HEADING = 60
 
 
@@ -30,8 +35,11 @@ def column_named(heading: str) -> str | None:
     if len(heading) > _LONGEST_HEADING:
         return None
     text = cleared(heading).lower().translate(str.maketrans("ₜ₊₁′’", "t+1''"))
-    if column := _COLUMNS.get(re.sub(r"[\s_{}()\"*:.-]", "", text)):
+    letters = re.sub(r"[\s_{}()\"*:.#-]", "", text)
+    if column := _COLUMNS.get(letters):
         return column
+    if re.fullmatch(_OFF_POLICY, letters):
+        return "unsupported"
     words = re.fullmatch(r"\s*+(\w++)(?:\s*+\(.*\)|\s++[sar](?:_?\{?t(?:\+1)?\}?)?)\s*+", text)
     return (
         _COLUMNS.get(words[1])

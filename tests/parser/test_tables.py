@@ -2,9 +2,11 @@ import datetime
 import io
 import zipfile
 
+import numpy as np
 import openpyxl
 import pytest
 
+from mcexam.model.episode import Episode
 from mcexam.parser import parse, parse_bytes
 from tests.parser.reading import episode, pointed_at, refusal
 
@@ -88,6 +90,9 @@ def test_done_ends_an_episode_and_its_absence_cuts_it():
         ("t,S_t,R_t\n0,A,1", "missing_column", 1, "t"),
         ("state,reward,state\nA,1,B", "repeated_column", 1, "state"),
         ("episode,state,reward,gamma\n1,A,1,0.5", "unsupported_column", 1, "gamma"),
+        ("episode,state,reward,target_prob\n1,A,1,1", "unsupported_column", 1, "target_prob"),
+        ("episode,state,reward,p_behavior\n1,A,1,1", "unsupported_column", 1, "p_behavior"),
+        ("episode,state,reward,IS weight\n1,A,1,2", "unsupported_column", 1, "IS weight"),
         ("1,0,A,2\n1,1,B,3", "no_header", 1, "1,0,A,2"),
         ("gama;0,5\nstate;reward\nA;1", "unknown_setting", 1, "gama"),
         ("B;1\nstate;reward\nA;1", "no_header", 1, "B;1"),
@@ -136,3 +141,24 @@ def test_other_archives_are_not_workbooks():
         archive.writestr("word/document.xml", "<w/>")
     for data in (saved.getvalue(), workbook([["a"]])[:200], b"state,reward"):
         assert refusal(data, "x.xlsx", parse_bytes).id == "parser.bad_workbook"
+
+
+@pytest.mark.parametrize("heading", ["TimeLimit.truncated", "timeout", "trunc", "is_truncated"])
+def test_a_time_limit_cuts_the_episode(heading):
+    text = f"episode,state,reward,next_state,{heading}\n0,A,1,B,True"
+    assert parse(text, "log.csv").episodes == (episode("A B", "1", cut=True),)
+
+
+def test_a_log_saved_by_numpy():
+    saved, rows = io.StringIO(), [[0, 12, 0.5, 0], [0, 3, -2, 1], [1, 3, 4, 1]]
+    np.savetxt(saved, rows, delimiter=",", header="episode,state,reward,done")
+    expected = (episode("12 3 terminale", "1/2 -2"), episode("3 terminale", "4"))
+    assert parse(saved.getvalue(), "log.csv").episodes == expected
+
+
+@pytest.mark.parametrize(
+    "printed", ["(13, 2, False)", "(np.int64(13), 2, np.False_)", "[13.  2.  0.]"]
+)
+def test_a_printed_state_is_the_one_that_python_passes(printed):
+    logged = parse(f'state,reward\n"{printed}",1', "log.csv")
+    assert logged.episodes == (Episode.from_steps([((13, 2, False), 1)]),)
