@@ -152,8 +152,10 @@ def _stored_keys(marker: Marker, variant: Variant) -> Iterator[Key]:
 
 
 def _meant(response: Response, stored: StoredAnswer, variant: Variant) -> Response:
-    """What only the box can tell: that a number is a date, or that `ok` is an action's name."""
+    """What only the box can tell: that a number is a date, `90%` a probability, `ok` an action."""
     text = response.text
+    if response.cause == "percent" and stored.key.startswith("pi("):
+        return Response(text)
     if len(text) == 5 and text.isdecimal() and int(text) in _DATE_SERIALS:
         right = stored.value
         small = not isinstance(right, Fraction) or abs(right) < 1000

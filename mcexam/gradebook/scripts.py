@@ -95,6 +95,8 @@ def markers_response(text: str) -> Response:
     if credit := re.fullmatch(r"(?is)credito?\b[\s:=]*+(.*)", text):
         share = read_share(credit[1])
         return Response(text, share, None if share is not None else "credit")
+    if text.endswith("%") and read_share(text) is not None:  # the answer, or the credit for it
+        return Response(text, cause="percent")
     return students_response(text)
 
 

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 import mcexam
+from mcexam.exam import make_exam
 from mcexam.explain.voice import Voice
-from mcexam.gradebook import limits
+from mcexam.gradebook import limits, mark_class
 from mcexam.gradebook.pages import page
 from mcexam.gradebook.summary import summary
 from tests.gradebook.reading import HEADER, PERFECT, absent, notices, totals
@@ -173,3 +174,17 @@ def test_any_file_is_marked_or_refused(mark, start, text):
         return
     assert summary(book, Voice()).blocks
     assert all(page(book, one, Voice()) and 0 <= one.total <= 10 for one in book.marks.values())
+
+
+def test_a_bare_percentage_may_be_the_markers_credit(mark):
+    book = mark(HEADER + PERFECT.replace("0,5", "50%"))
+    assert book.marks["001"].boxes[0].to_dict()["cause"] == "percent"
+    assert notices(book) == [("001", "unreadable")]
+
+
+def test_a_percentage_is_an_answer_where_a_probability_is_asked(tmp_path):
+    (tmp_path / "one.txt").write_text("actions = u, d\nQ(A,u) = 1\nepsilon = 0.2")
+    (tmp_path / "plan.toml").write_text('[[exercise]]\nfile = "one.txt"')
+    (tmp_path / "typed.csv").write_text("id;1a;1b\n1;90%;10 %")
+    exam = make_exam(tmp_path / "plan.toml", tmp_path / "quiz", count=1, formats=["moodle"])
+    assert mark_class(exam, tmp_path / "typed.csv").student("1").total == 1
