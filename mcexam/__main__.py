@@ -1,6 +1,8 @@
 """The `mcexam` command."""
 
 import gc
+import os
+import signal
 import sys
 
 
@@ -9,6 +11,11 @@ def main() -> None:
     gc.set_threshold(1_000_000)
     from mcexam.cli import run
 
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # the caller closed it
+            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: PTH123, SIM115
+    # A command that is told to stop clears up as it does after Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

@@ -2,11 +2,13 @@
 
 import codecs
 import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import wraps
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
@@ -65,8 +67,7 @@ class Output(NamedTuple):
         elif isinstance(content, str) and (self.format == "text" or sys.stdout.isatty()):
             _print(content, sys.stdout)
         else:  # a file format is UTF-8 whatever the console is
-            sys.stdout.buffer.write(content.encode() if isinstance(content, str) else content)
-            sys.stdout.buffer.flush()
+            _send(content.encode() if isinstance(content, str) else content, sys.stdout)
 
 
 def output_options(formats: Mapping[str, str] = DOCUMENT_FORMATS) -> Callable[[Command], Command]:
@@ -131,24 +132,33 @@ _LOOKALIKES = dict(
 )
 
 
+def _send(data: bytes, stream: TextIO) -> None:
+    unsent = memoryview(data)
+    while unsent:  # under `python -u`, a write that runs out of room only says how far it got
+        unsent = unsent[stream.buffer.write(unsent) :]
+    stream.buffer.flush()
+
+
 def _print(text: str, console: TextIO) -> None:
     codecs.register_error("lookalike", _lookalike)
-    console.buffer.write(text.encode(console.encoding, "lookalike"))
-    console.buffer.flush()
+    if not "⁽".encode(console.encoding, "ignore"):  # it may have the ¹ of ⁽¹⁾, and not the rest
+        text = re.sub("[¹²³⁰-ⁿ]+", lambda raised: _spelt(raised[0]), text)
+    _send(text.encode(console.encoding, "lookalike"), console)
 
 
 def _lookalike(error: UnicodeError) -> tuple[str, int]:
-    """For a console that is not UTF-8: `gamma` for γ, `_0` for ₀, `e` for è."""
+    assert isinstance(error, UnicodeEncodeError)
+    return _spelt(error.object[error.start : error.end]), error.end
+
+
+def _spelt(text: str) -> str:
+    """For a console that is not UTF-8: `gamma` for γ, `_0` for ₀, `_(t+1)` for ₜ₊₁, `e` for è."""
     from unicodedata import decomposition, normalize
 
-    assert isinstance(error, UnicodeEncodeError)
-    text, mark = error.object[error.start : error.end], ""
     spelt = []
-    for character in text:
-        kind = {"<sub>": "_", "<super>": "^"}.get(decomposition(character).partition(" ")[0], "")
-        plain = "".join(_LOOKALIKES.get(c, c) for c in normalize("NFKD", character))
-        spelt.append(
-            (kind if kind != mark else "") + (plain.encode("ascii", "ignore").decode() or "?")
-        )
-        mark = kind
-    return "".join(spelt), error.end
+    for kind, characters in groupby(text, lambda c: decomposition(c).partition(" ")[0]):
+        alike = ("".join(_LOOKALIKES.get(c, c) for c in normalize("NFKD", c)) for c in characters)
+        plain = "".join(c.encode("ascii", "ignore").decode() or "?" for c in alike)
+        mark = {"<sub>": "_", "<super>": "^"}.get(kind, "")
+        spelt.append(f"{mark}({plain})" if mark and re.match(r"\w+[-+=]", plain) else mark + plain)
+    return "".join(spelt)

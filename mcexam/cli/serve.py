@@ -1,6 +1,5 @@
 """`mcexam serve`."""
 
-import signal
 import webbrowser
 from threading import Thread
 
@@ -28,5 +27,4 @@ def serve(words: Catalogue, port: int, no_browser: bool) -> None:
         if not no_browser:  # with some browsers the call lasts until they close
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers stop too
     server.serve(port, words.lang, announce)

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -187,6 +188,43 @@ def test_a_full_or_closed_standard_output_is_no_traceback():
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@posix
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_unbuffered_output_that_runs_out_of_room_is_a_failure(tmp_path, format):
+    import resource
+
+    with (tmp_path / "out").open("w") as out:
+        done = subprocess.run(
+            [*MCEXAM, "solve", EPISODE, "--format", format],
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+            env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONUNBUFFERED": "1"},
+            stdout=out,
+            stderr=subprocess.PIPE,
+        )
+    assert done.returncode == 1
+    assert b"impossibile scrivere" in done.stderr
+
+
+@posix
+@pytest.mark.parametrize(("stream", "file", "status"), [(0, "-", 1), (1, EPISODE, 0)])
+def test_a_missing_standard_stream_is_no_traceback(stream, file, status):
+    done = subprocess.run(
+        [*MCEXAM, "solve", file], preexec_fn=lambda: os.close(stream), stderr=subprocess.PIPE
+    )
+    assert (done.returncode, b"Traceback" in done.stderr) == (status, False)
+
+
+@posix
+def test_a_terminated_command_leaves_no_draft(tmp_path):
+    command = [*MCEXAM, "exam", EXAMPLES / "exam/exam.toml", "--count", "50", "-o", tmp_path / "x"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as making:
+        while making.poll() is None and not any(tmp_path.iterdir()):
+            time.sleep(0.01)
+        making.terminate()
+        making.communicate()
+    assert (making.returncode, list(tmp_path.iterdir())) == (130, [])
+
+
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp850"])
 def test_a_console_that_is_not_utf_8(encoding):
     def printed(format):
@@ -199,5 +237,7 @@ def test_a_console_that_is_not_utf_8(encoding):
     text = printed("text").decode(encoding)
     assert "gamma = 0,5" in text
     assert "(3 + (-2))/2 = 0,5" in text
+    assert "V(A) = (G_0^(1) + G_1^(2))/2" in text
+    assert "G_t = R_(t+1) + gamma" in text
     assert "?" not in text
     assert "è" in printed("markdown").decode("utf-8")
