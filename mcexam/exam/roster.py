@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from mcexam.exam.limits import MAX_LABEL_LENGTH, MAX_PAPERS, MAX_ROSTER_BYTES
 from mcexam.exam.record import Paper, identity
-from mcexam.exam.spreadsheet import unguarded
+from mcexam.exam.spreadsheet import shown_number, unguarded
 from mcexam.model.errors import McexamError, printable
 from mcexam.parser.sheets import Row, read_sheets, rows_of
 
@@ -27,7 +27,6 @@ _HEADERS = {
 _LIKE_A_NUMBER = re.compile("matric|codiceperson|idnum")
 _TOTAL = re.compile(r"(?i)(total[ei]?|tot\.?)(\W.*)?")
 _ROUNDED = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
-_FORMATTED = re.compile(r"(\d+|[1-9]\d{0,2}(?:[.,'’ ]\d{3})+)(?:[.,]00?)?")
 
 
 class _Table(NamedTuple):
@@ -100,7 +99,7 @@ def _holds_a_student(row: Row, table: _Table) -> bool:
     filled = [cell for cell in row.cells if cell]
     if not filled or filled == [cell for cell in table.header.cells if cell]:
         return False
-    return not (_TOTAL.fullmatch(filled[0]) and all(map(_FORMATTED.fullmatch, filled[1:])))
+    return not (_TOTAL.fullmatch(filled[0]) and all(map(shown_number, filled[1:])))
 
 
 def _student(row: Row, table: _Table) -> tuple[Paper, int]:
@@ -132,6 +131,4 @@ def _number(text: str, row: Row, column: int) -> str:
     if _ROUNDED.fullmatch(text) or row.is_date(column):
         raise McexamError("exam.spoilt_id", row.where(column), id=text)
     text = re.sub(r'^(?:="(.*)"|\'(.*))$', r"\1\2", text)
-    if formatted := _FORMATTED.fullmatch(text):
-        return re.sub(r"\D", "", formatted[1])
-    return text if any(map(str.isalnum, text)) else ""
+    return shown_number(text) or (text if any(map(str.isalnum, text)) else "")

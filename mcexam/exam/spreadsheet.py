@@ -1,11 +1,13 @@
-"""CSV that a spreadsheet opens as it was written."""
+"""CSV and xlsx files that a spreadsheet opens as they were written."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 from fractions import Fraction
 
+from mcexam.model.errors import printable
 from mcexam.model.numbers import Numeral
 
 Cell = str | Fraction | int
@@ -48,3 +50,30 @@ def _cell(cell: Cell, decimal_mark: str) -> str:
     numeral = Numeral.of(cell)
     # `5/3` alone would become a date, and with `-` before it a formula.
     return with_decimal(cell, decimal_mark) if numeral.denominator else numeral.typed(decimal_mark)
+
+
+def text_workbook(rows: Sequence[Sequence[str]]) -> bytes:
+    """An xlsx file whose cells are formatted as text, so that a typed `1/2` is not made a date.
+
+    The same rows give the same bytes, which is how `--add` knows that nobody has written in it.
+    """
+    from xlsxwriter import Workbook
+
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})
+        sheet, text = book.add_worksheet("responses"), book.add_format({"num_format": "@"})
+        sheet.freeze_panes(1, 2)
+        sheet.set_column(0, 1, 24, text)
+        sheet.set_column(2, len(rows[0]) - 1, 10, text)
+        for number, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                write = sheet.write_string if cell else sheet.write_blank
+                write(number, column, printable(cell), text)
+    return file.getvalue()
+
+
+def shown_number(text: str) -> str | None:
+    """The digits of an id that a spreadsheet shows as `10.123.456` or `10123456,00`."""
+    shown = re.fullmatch(r"(\d+|[1-9]\d{0,2}(?:[.,'’\s]\d{3})+)(?:[.,]00?)?", text)
+    return re.sub(r"\D", "", shown[1]) if shown else None

@@ -3,8 +3,7 @@
 from fractions import Fraction
 
 from mcexam.exam.record import Exam, StoredAnswer
-from mcexam.exam.spreadsheet import Cell, csv_bytes
-from mcexam.exam.workbook import text_workbook
+from mcexam.exam.spreadsheet import Cell, csv_bytes, text_workbook
 from mcexam.model.language import Catalogue, catalogue
 
 

@@ -15,7 +15,8 @@ _PICKS_AN_ACTION = ("epsilon-greedy", "improvement", "off-policy-control")
 def requests(exercise: Exercise, voice: Voice) -> list[Block]:
     asked = [request(question, exercise, voice) for question in exercise.asked()]
     theory = all(question.topic == "theory" for question in exercise.asked())
-    lead = voice.paragraph("statement.judge" if theory else "statement.asked", count=len(asked))
+    key = "judge" if theory else "asked" if exercise.questions or not exercise.prose else "assumed"
+    lead = voice.paragraph(f"statement.{key}", count=len(asked))
     return [lead, Bullets(asked, numbered=len(asked) > 1)]
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 from os import PathLike, fspath
 
 from mcexam.exam.record import Exam, Paper
+from mcexam.exam.spreadsheet import shown_number
 from mcexam.gradebook import moodle
 from mcexam.gradebook.limits import (
     MAX_COLUMNS,
@@ -29,7 +30,6 @@ _ID = ("id", "matricola", "codicepersona", "idnumber", "email")
 _NAME = ("name", "nome", "nominativo")
 _BOX = re.compile("[0-9]{1,2}[a-z]{1,2}")
 _ABSENT = re.compile(r"(?i)assente|ass\.?|absent|ritirat[oa]|withdrawn")
-_FORMATTED_NUMBER = re.compile(r"(\d+|[1-9]\d{0,2}(?:[.,'’\s]\d{3})+)(?:[.,]00?)?")
 _HEADER_WITHIN = 50
 
 
@@ -135,9 +135,7 @@ def _box_columns(table: Table, exam: Exam) -> dict[str, int]:
 
 
 def _paper(id: str, exam: Exam) -> Paper | None:
-    """A spreadsheet may show an id as `10.123.456` or `10123456,00`."""
-    formatted = _FORMATTED_NUMBER.fullmatch(id)
-    return exam.paper(id) or (formatted and exam.paper(re.sub(r"\D", "", formatted[1]))) or None
+    return exam.paper(id) or exam.paper(shown_number(id) or id)
 
 
 def _oddities(

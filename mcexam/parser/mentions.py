@@ -40,6 +40,13 @@ _DISCOUNTS = (
     rf"(?:[_^]\S++)?[^\d.;!?∈<>≤\[]{{0,80}}?{_GIVEN}",
     r"(?<![\w.,])(0[.,][0-9]++|[0-9]++(?=\s?%))(\s?%)?\s(?:\w++\s){0,3}(?i:sconto|discount)",
 )
+_PARTS = r"mezzo|terz[oi]|quart[oi]|quint[oi]|decim[oi]|half|thirds?|quarters?|fifths?|tenths?"
+_DISCOUNT_IN_WORDS = (
+    r"(?i)(?:γ|\bgamma|\battualizzazione|\bsconto|\bdiscount)(?:[ =][^\W\d]++){0,5}?[ =]++"
+    rf"(?:(?:un|due|tre|nove|a|one|two|three|nine)[ -](?:{_PARTS})|metà|half|zero|nullo)\b"
+)
+# The one state that a sentence is about, as in `lo stato A ha valore iniziale 3`.
+_ONE_STATE = r"\b[Ss]tat[oe] ([A-Z]\w{0,3}|s_?[0-9]++)\b[^.;]*+$"
 _QUANTITY = rf"\b([VQN]|[vq](?=[(_^])){ORNAMENT}(?![^\W\d])"
 _SUBJECT = r"\s?\(((?:[^()]|\([^()]{0,40}\)){1,80})\)"
 _INITIAL = r"(?i:\b(?:valor[ei]|stim[ae]) inizial|\binizializz|\binitial(?:i[sz]|.{1,14}?value))"
@@ -126,6 +133,8 @@ def _follows_operator(match: re.Match[str]) -> bool:
 
 
 def _discounts(passage: _Passage, gamma: object) -> Iterator[Mention]:
+    if gamma == 1 and (in_words := re.search(_DISCOUNT_IN_WORDS, passage.text)):
+        yield Mention("gamma", "gamma = …", passage.span(in_words))
     for match in (match for pattern in _DISCOUNTS for match in re.finditer(pattern, passage.text)):
         if (value := attempt(one_number, match[1])) is None:
             continue
@@ -149,7 +158,12 @@ def _initial_values(passage: _Passage, given: dict[str, Any]) -> Iterator[Mentio
             continue  # 0 is what they start from anyway
         for key in _sharing(match):
             tables = _tables(key)
-            subject = _subject(tables[0], key[2])
+            about = re.compile(_ONE_STATE).search(
+                passage.text, max(0, match.start() - 80), match.start(3)
+            )
+            if about and tables == ["V", "Q"]:
+                tables = ["V"]
+            subject = _subject(tables[0], key[2] or (about and about[1]))
             if any(
                 t in given and (subject is None or given[t].get(subject) is not None)
                 for t in tables

@@ -2,9 +2,11 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, time, timedelta
 from io import BytesIO
+from itertools import chain
+from warnings import catch_warnings
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -20,6 +22,19 @@ _MAX_CELLS = 10_000_000
 _CELL = rb"""\sr=["']([A-Z]{1,7})([0-9]{1,10})["'][^<>/]{0,200}+>"""
 # `#DIV/0!` and its like, which the library would give as an empty cell.
 _FAILED_CELL = rb'\sr="([A-Z]{1,3}[0-9]{1,7})"[^<>]{0,200}?\st="e"'
+# What the libraries raise on a damaged file.
+_DAMAGE = (
+    BadZipFile,
+    CalamineError,
+    EOFError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+    zlib.error,
+)
 _CHUNK = 1 << 22
 _OVERLAP = 256
 
@@ -34,13 +49,34 @@ def sheets_of(data: bytes, name: str, limit: int) -> list[Sheet]:
         for title in titles:
             sheet = book.get_sheet_by_name(title, load_merged_cells=False)
             rows = sheet.to_python(skip_empty_area=False)
+            for row, column, padded in _zero_padded(data, title):
+                rows[row][column] = padded
             sheets.append(_laid_out(rows, name if len(titles) == 1 else f"{name}[{title}]", limit))
             limit -= len(sheets[-1].source.text)
-    except (BadZipFile, CalamineError, EOFError, OSError, RuntimeError, ValueError, zlib.error):
+    except _DAMAGE:
         raise McexamError("parser.bad_workbook", name=name) from None
     if filled := [sheet for sheet in sheets if sheet.source.text.strip()]:
         return filled
     raise McexamError("parser.empty", name=name)
+
+
+def _zero_padded(data: bytes, title: str) -> Iterator[tuple[int, int, str]]:
+    """The numbers that a format such as `000000` shows with leading zeros, as ids often are.
+
+    The quick reader gives no formats, so a slower one is asked, if the file has such a format.
+    """
+    with ZipFile(BytesIO(data)) as archive:
+        styles = (archive.read(name) for name in archive.namelist() if name.endswith("styles.xml"))
+        if not any(re.search(rb'formatCode="00+"', style) for style in styles):
+            return
+    from openpyxl import load_workbook
+
+    with catch_warnings(action="ignore"):  # about parts of the file that it does not read
+        sheet = load_workbook(BytesIO(data), read_only=True, data_only=True)[title]
+        sheet.reset_dimensions()
+        for cell in chain.from_iterable(sheet.rows):
+            if type(cell.value) is int and re.fullmatch("00+", cell.number_format):
+                yield cell.row - 1, cell.column - 1, str(cell.value).zfill(len(cell.number_format))
 
 
 def _check_unpacked(data: bytes, name: str, limit: int) -> None:

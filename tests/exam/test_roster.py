@@ -110,3 +110,12 @@ def test_any_text_gives_students_or_an_error(tmp_path_factory, pieces):
         assert all(paper.id for paper in read_roster(path))
     except McexamError as error:
         assert error.render()
+
+
+def test_zeros_that_a_cell_format_shows_are_kept(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Iscritti"], [], ["matricola", "nome"], [900, "Studente 1"], [901, "Studente 2"]):
+        book.active.append(row)
+    book.active["A4"].number_format = "000000"
+    book.save(tmp_path / "r.xlsx")
+    assert [paper.id for paper in read_roster(tmp_path / "r.xlsx")] == ["000900", "901"]

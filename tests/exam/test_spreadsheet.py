@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcexam.exam.spreadsheet import csv_bytes, guarded, unguarded
-from mcexam.exam.workbook import text_workbook
+from mcexam.exam.spreadsheet import csv_bytes, guarded, text_workbook, unguarded
 
 
 def test_the_separator_and_the_decimal_mark_go_together():
