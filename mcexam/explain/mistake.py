@@ -1,6 +1,6 @@
 """A mistake's working beside the right one, for teaching."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from mcexam.explain import labels, maths
 from mcexam.explain.document import Block, Text
@@ -22,33 +22,29 @@ def explain_mistake(id: str, pairs: Sequence[tuple[Run, Run]], story: Narrator) 
         story.open(right)
         if right.answers == wrong.answers:
             story.tell(story.say("mistakes.harmless"))
-            continue
-        keys = [
-            key
-            for key in departures(right, wrong)
-            if story.first_time(key, repr(_both(key, right, wrong)))
-        ]
-        keys = [key for key in keys if key not in right.answers or key.quantity in ("G", "rho")] + [
-            key
-            for key in right.answers
-            if key.quantity not in ("G", "rho") and right.answers[key] != wrong.answers[key]
-        ]
-        header = [story.say(f"mistakes.column.{name}") for name in ("step", "right", "wrong")]
-        rows = (
-            [
-                step_label(key, right, story.voice),
-                *(step_text(key, run, story.voice) for run in (right, wrong)),
-            ]
-            for key in keys
-        )
-        story.table(header, rows, len(keys))
-        story.tell([] if keys else story.say("mistakes.as_above"))
+        else:
+            _show_side_by_side(story, right, wrong)
     if not pairs:
         story.tell(story.say("mistakes.inapplicable"))
     return story.blocks
 
 
-def _both(key: Key, right: Run, wrong: Run) -> list[object]:
+def _show_side_by_side(story: Narrator, right: Run, wrong: Run) -> None:
+    """The working that has not been shown for an earlier question, then the answers."""
+    differing, voice = departures(right, wrong), story.voice
+    answers = [key for key in differing if key in right.answers and key.t is None]
+    working = [key for key in differing if key not in right.answers or key.t is not None]
+    keys = [key for key in working if story.first_time(key, *_both(key, right, wrong))] + answers
+    header = [story.say(f"mistakes.column.{name}") for name in ("step", "right", "wrong")]
+    rows = (
+        [step_label(key, right, voice), step_text(key, right, voice), step_text(key, wrong, voice)]
+        for key in keys
+    )
+    story.table(header, rows, len(keys))
+    story.tell([] if keys else story.say("mistakes.as_above"))
+
+
+def _both(key: Key, right: Run, wrong: Run) -> list[Hashable]:
     return [
         run.work.steps[key].value if key in run.work.steps else run.answers.get(key)
         for run in (right, wrong)

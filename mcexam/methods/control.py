@@ -15,7 +15,7 @@ from mcexam.methods.policies import (
     requirements,
 )
 from mcexam.methods.run import Answers, Run
-from mcexam.methods.samples import Chances, all_returns, episode_samples, samples, weight_step
+from mcexam.methods.samples import all_returns, episode_samples, samples, weight_step
 from mcexam.model.episode import Episode
 from mcexam.model.errors import McexamError
 from mcexam.model.names import Key
@@ -58,59 +58,67 @@ def answer_control(run: Run) -> Answers:
     improve = _greedy if run.exercise.epsilon is None else _soft
     visited = set(run.exercise.left_states)
     for state in run.problem.deciding_states:
-        answers |= ({} if state in visited else _initial_policy(run, state)) or improve(
-            run, Q, [state]
-        )
+        kept = {} if state in visited else _initial_policy(run, state)
+        answers |= kept or improve(run, Q, [state])
     return answers
 
 
 def answer_off_policy_control(run: Run) -> Answers:
     """§8.4: weigh each episode for the current target, which then turns greedy on the new Q."""
-    Q, behaviour = _empty_q_table(run), Probabilities(run, "b")
+    Q = _empty_q_table(run)
     run.require_actions()
-    first_target = Probabilities(run, "pi", run.exercise.pi or Policy({}, "greedy"))
-    require_coverage(run, first_target, behaviour)
-    greedy: dict[str, str] = {}
-
-    def improve(state: str, number: int, t: int | None = None) -> None:
-        greedy[state] = best_actions(run, Key("greedy", state, number, t), state, Q.value)[0]
-        weighs_again = t or number < len(run.exercise.episodes)
-        if weighs_again and behaviour.known(state, greedy[state]) == 0:
-            raise not_covered(run, state, greedy[state])
-
-    def chances(state: str, action: str) -> tuple[Number, Number]:
-        if state not in greedy:
-            return first_target.of(state, action), behaviour.of(state, action)
-        chosen = run.problem.arithmetic.probability(int(action == greedy[state]))
-        return chosen, behaviour.of(state, action)
-
+    target = _Target(run, Q)
     for number, episode, G in all_returns(run):
         assert isinstance(episode, Episode)
         if "per-step" in run.question.words:
-            for t in _updates_per_step(run, Q, number, episode, G, chances):
-                improve(episode.states[t], number, t)
-        else:
-            Q.learn(episode_samples(run, number, episode, G, chances))
-            # After the first episode, only the states whose Q moved can change their choice.
-            for state in (
-                run.problem.in_order(episode.states) if greedy else run.problem.deciding_states
-            ):
-                improve(state, number)
+            _learn_per_step(run, Q, target, number, episode, G)
+            continue
+        Q.learn(episode_samples(run, number, episode, G, target.chances))
+        # After the first episode, only the states whose Q moved can change their choice.
+        moved = run.problem.in_order(episode.states) if number > 1 else run.problem.deciding_states
+        for state in moved:
+            target.improve(state, number)
     return Q.answers(run.problem.pairs) | _greedy(run, Q, run.problem.deciding_states)
 
 
-def _updates_per_step(
-    run: Run, Q: Estimates, number: int, episode: Episode, G: Sequence[Number], chances: Chances
-) -> Iterable[int]:
-    """Sutton and Barto's section 5.7. It pauses at each t for the target to turn greedy there."""
-    pairs, W = run.subjects_of(episode), run.problem.one
+class _Target:
+    """In off-policy control: the exercise's π at first, and then greedy on Q, state by state."""
+
+    def __init__(self, run: Run, Q: Estimates) -> None:
+        self._run, self._Q = run, Q
+        self._behaviour = Probabilities(run, "b")
+        self._first = Probabilities(run, "pi", run.exercise.pi or Policy({}, "greedy"))
+        self._greedy: dict[str, str] = {}
+        require_coverage(run, self._first, self._behaviour)
+
+    def improve(self, state: str, number: int, t: int | None = None) -> None:
+        run, key = self._run, Key("greedy", state, number, t)
+        self._greedy[state] = action = best_actions(run, key, state, self._Q.value)[0]
+        weighs_again = t or number < len(run.exercise.episodes)
+        if weighs_again and self._behaviour.known(state, action) == 0:
+            raise not_covered(run, state, action)
+
+    def chances(self, state: str, action: str) -> tuple[Number, Number]:
+        if state in self._greedy:
+            chosen = self._run.problem.arithmetic.probability(int(action == self._greedy[state]))
+        else:
+            chosen = self._first.of(state, action)
+        return chosen, self._behaviour.of(state, action)
+
+
+def _learn_per_step(
+    run: Run, Q: Estimates, target: _Target, number: int, episode: Episode, G: Sequence[Number]
+) -> None:
+    """Sutton and Barto's section 5.7: the target turns greedy after each update."""
+    counts_zeros = run.method.keeps_zero_weights and run.method.divisor is by_count
+    pairs, W = episode.pairs, run.problem.one
     for t in reversed(range(len(episode))):
-        if W == 0 and not (run.method.keeps_zero_weights and run.method.divisor is by_count):
-            return
         Q.update(pairs[t], number, t, G[t], W)
-        yield t
+        target.improve(episode.states[t], number, t)
         if t:
-            W = weight_step(run, number, episode, t, chances, W)
+            W = weight_step(run, number, episode, t, target.chances, W)
+        if W == 0 and not counts_zeros:
+            break
 
 
 def answer_coverage(run: Run) -> Answers:
