@@ -9,7 +9,7 @@ import click
 
 from mcexam.cli.command import Speaking, usage_message
 from mcexam.cli.output import complain
-from mcexam.model.errors import McexamError
+from mcexam.model.errors import McexamError, near_miss
 from mcexam.model.language import DEFAULT_LANGUAGE, catalogue, languages
 from mcexam.model.saving import cannot_write
 
@@ -24,8 +24,6 @@ class _Commands(Speaking, click.Group):
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command:
         if name not in COMMANDS:
-            from mcexam.model.errors import near_miss
-
             hint = near_miss(name, COMMANDS)
             raise click.UsageError(ctx.obj.text("cli.unknown_command", name=name, hint=hint), ctx)
         command: click.Command = getattr(import_module(f"mcexam.cli.{name}"), name)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from mcexam.cli.command import Speaking, misuse
-from mcexam.cli.output import complain, lang_option, templates_option
+from mcexam.cli.output import PATH, complain, lang_option, templates_option
 from mcexam.cli.progress import progress_bar
 from mcexam.exam.dealing import recipe_of
 from mcexam.exam.issue import add_students, formats_in, late_prefix, make_exam
@@ -15,17 +15,16 @@ from mcexam.model.errors import McexamError
 from mcexam.model.language import Catalogue
 
 _SAFE_SEED = 20  # characters
-_PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command(cls=Speaking)
-@click.argument("file", type=_PATH)
-@click.option("--roster", type=_PATH, metavar="FILE")
+@click.argument("file", type=PATH)
+@click.option("--roster", type=PATH, metavar="FILE")
 @click.option("--count", type=click.IntRange(1, MAX_PAPERS), metavar="N")
 @click.option("--spare", type=click.IntRange(0, MAX_PAPERS), default=0, metavar="N")
-@click.option("--add", type=_PATH, metavar="FILE")
+@click.option("--add", type=PATH, metavar="FILE")
 @click.option("--format")
-@click.option("-o", "--output", type=_PATH, metavar="DIR")
+@click.option("-o", "--output", type=PATH, metavar="DIR")
 @lang_option
 @templates_option
 @click.pass_obj

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from mcexam.cli.command import Speaking, misuse
-from mcexam.cli.output import DOCUMENT_FORMATS, Output, complain, output_options, spare_inputs
+from mcexam.cli.output import DOCUMENT_FORMATS, PATH, Output, complain, output_options, spare_inputs
 from mcexam.cli.progress import progress_bar
 from mcexam.cli.solve import read_exercise
 from mcexam.generator import DIFFICULTIES, KINDS, MAX_SIZES, Recipe, new_seed
@@ -18,7 +18,7 @@ _FORMATS = DOCUMENT_FORMATS | {"exercise": ".txt", "moodle": ".xml"}
 
 @click.command(cls=Speaking)
 @click.option("--kind", type=click.Choice(KINDS, case_sensitive=False))
-@click.option("--like", type=click.Path(path_type=Path, readable=False), metavar="FILE")
+@click.option("--like", type=PATH, metavar="FILE")
 @click.option("--seed", type=click.IntRange(0), metavar="N")
 @click.option("--count", type=click.IntRange(1, MAX_SIZES["count"]), default=1, metavar="N")
 @click.option(

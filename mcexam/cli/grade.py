@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mcexam.cli.command import Speaking, misuse
-from mcexam.cli.output import DOCUMENT_FORMATS, Output, complain, output_options, spare_inputs
+from mcexam.cli.output import DOCUMENT_FORMATS, PATH, Output, complain, output_options, spare_inputs
 from mcexam.cli.progress import progress_bar
 from mcexam.cli.solve import read_exercise
 from mcexam.marking import grade as grade_answers
@@ -20,19 +20,18 @@ from mcexam.parser.files import check_size, decode, read_source
 if TYPE_CHECKING:
     from mcexam.gradebook import Gradebook, Mark
 
-_PATH = click.Path(path_type=Path, readable=False)
 _STDIN = Path("-")
 
 
 @click.command(cls=Speaking)
-@click.argument("exercise", type=_PATH)
-@click.argument("answers", type=_PATH)
+@click.argument("exercise", type=PATH)
+@click.argument("answers", type=PATH)
 @click.option("--ask", multiple=True)
 @click.option("--tolerance", metavar="X")
 @click.option("--float", "floats", is_flag=True)
-@click.option("--rules", type=_PATH, metavar="FILE")
+@click.option("--rules", type=PATH, metavar="FILE")
 @click.option("--student", metavar="ID")
-@click.option("--feedback", type=_PATH, metavar="DIR")
+@click.option("--feedback", type=PATH, metavar="DIR")
 @output_options({**DOCUMENT_FORMATS, "csv": ".csv"})
 def grade(
     exercise: Path,

@@ -29,6 +29,9 @@ if TYPE_CHECKING:
 DOCUMENT_FORMATS = FORMATS | {"json": ".json"}
 Command = Callable[..., None]
 
+# Its reader or writer says what is wrong with a path, in the user's language.
+PATH = click.Path(path_type=Path, readable=False)
+
 lang_option = click.option(
     "--lang", type=click.Choice(languages(), case_sensitive=False), expose_value=False
 )

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from mcexam.cli.command import Speaking, misuse
-from mcexam.cli.output import Output, output_options, spare_inputs
+from mcexam.cli.output import PATH, Output, output_options, spare_inputs
 from mcexam.cli.progress import progress_bar
 from mcexam.model.errors import McexamError
 
@@ -24,8 +24,8 @@ from mcexam.model.errors import McexamError
 @click.option("--epsilon", metavar="X")
 @click.option("--start", metavar="S")
 @click.option("--max-steps", type=click.IntRange(1), metavar="N")
-@click.option("--plot", type=click.Path(path_type=Path, readable=False), metavar="FILE")
-@click.option("--save", type=click.Path(path_type=Path, readable=False), metavar="FILE")
+@click.option("--plot", type=PATH, metavar="FILE")
+@click.option("--save", type=PATH, metavar="FILE")
 @click.option("--all", "all_rows", is_flag=True)
 @output_options()
 def simulate(

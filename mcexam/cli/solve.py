@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from mcexam.cli.command import Speaking, misuse
-from mcexam.cli.output import Output, output_options, spare_inputs
+from mcexam.cli.output import PATH, Output, output_options, spare_inputs
 from mcexam.cli.progress import progress_bar
 from mcexam.model.exercise import Exercise
 from mcexam.model.limits import MAX_FILE_BYTES
@@ -15,7 +15,7 @@ from mcexam.solution import solve as solve_exercise
 
 
 @click.command(cls=Speaking)
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("file", type=PATH)
 @click.option("--ask", multiple=True)
 @click.option("--gamma", metavar="X")
 @click.option("--alpha", metavar="X")

@@ -50,7 +50,7 @@ def _show_final_policy(story: Narrator, run: Run, symbol: Math | None = None) ->
         story.say("solution.choice.rule"),
         story.say("solution.choice.again") if final else None,
     )
-    story.tell([] if run.work.recording else story.once("solution.summarised"))
+    story.tell(story.if_summarised(run))
     _show_policy(
         story, run, final, len(run.exercise.episodes), tex(_BEST) if shares else None, symbol
     )
@@ -126,7 +126,7 @@ def explain_off_policy_control(story: Narrator, run: Run) -> None:
         )
     )
     introduce_weights(story, run)
-    late = "first-action" not in run.question.words
+    late = run.question.skips_first_action
     story.tell(story.once("solution.mean.rho_late" if late else "solution.mean.rho_at_once"))
     introduce_update(story, run)
     explain_policies(story, run)

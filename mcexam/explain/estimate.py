@@ -43,7 +43,7 @@ def estimated(run: Run) -> tuple[str, bool, str]:
 
 def show_estimates(story: Narrator, run: Run) -> None:
     question = run.question
-    late = question.sampling and question.on_pairs and "first-action" not in question.words
+    late = question.sampling and question.skips_first_action
     story.tell(
         story.say("solution.mean.of_b", function=labels.value_function(run.quantity, "b"))
         if run.exercise.off_policy and not question.sampling

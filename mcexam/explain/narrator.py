@@ -33,6 +33,10 @@ class Narrator:
         """The sentence, unless it has been said already."""
         return self.say(key, **slots) if self.first_time(key) else []
 
+    def if_summarised(self, run: Run) -> Text:
+        """Why a run too long to record shows no steps."""
+        return [] if run.work.recording else self.once("solution.summarised")
+
     def heading(self, text: Text, level: int = 3) -> None:
         self.blocks.append(Heading(level, text))
 
@@ -96,10 +100,10 @@ def defined(left: str, right: Term, relation: Math = maths.EQUALS) -> Math:
     return maths.row(tex(left), relation, right.math)
 
 
-def worked(left: Math, step: Step, approximate: bool = True) -> Math:
+def worked(left: Math, step: Step) -> Math:
     """`left = the step's rule on its numbers = its value`."""
     numbers = maths.formula(step.rule, *step.operands)
-    return maths.equation(left, numbers, value=step.value, approximate=approximate)
+    return maths.equation(left, numbers, value=step.value)
 
 
 def steps_of(run: Run, quantity: str) -> list[Step]:

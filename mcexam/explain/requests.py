@@ -33,7 +33,7 @@ def request(question: Question, exercise: Exercise, voice: Voice) -> Text:
         *(
             voice.say(
                 f"statement.convention.{key}",
-                quantity=maths.letter("Q" if question.on_pairs else "V"),
+                quantity=maths.letter(question.quantity),
             )
             for key in _conventions(question, settings)
         ),
@@ -60,7 +60,7 @@ def _task(question: Question, exercise: Exercise, voice: Voice) -> Text:
 
 def _target(question: Question, exercise: Exercise, voice: Voice) -> Text:
     """`V^π`, or the values asked for. In an off-policy file a plain mean estimates b's."""
-    quantity = "Q" if question.on_pairs else "V"
+    quantity = question.quantity
     policy = "b" if exercise.off_policy and not question.sampling else "pi"
     function = (
         maths.letter("N") if question.topic == "visits" else labels.value_function(quantity, policy)
@@ -71,12 +71,11 @@ def _target(question: Question, exercise: Exercise, voice: Voice) -> Text:
 
 
 def _conventions(question: Question, exercise: Exercise) -> Iterator[str]:
-    topic, words = question.topic, question.words
-    improves = topic in ("greedy", "epsilon-greedy", "improvement")
+    topic, words, improves = question.topic, question.words, question.improves
     if improves and exercise.episodes:
         yield "every_visit_q" if question.every_visit else "first_visit_q"
     if question.sampling and exercise.chains:
-        yield "rho_late" if question.on_pairs and "first-action" not in words else "rho_at_once"
+        yield "rho_late" if question.skips_first_action else "rho_at_once"
     if topic == "off-policy-control":
         yield (
             "target_per_step"
@@ -96,7 +95,7 @@ def _conventions(question: Question, exercise: Exercise) -> Iterator[str]:
         or topic.endswith("control")
         or improves
     ):
-        table = exercise.Q if question.on_pairs else exercise.V
+        table = exercise.initial_values(question)
         if table.default is None and not _all_given(question, exercise):
             yield "others_start_at_zero" if table else "starts_at_zero"
     if topic in _PICKS_AN_ACTION or (topic == "control" and exercise.epsilon is not None):

@@ -43,7 +43,7 @@ def explain_returns(story: Narrator, run: Run) -> None:
         story.once("solution.returns.notation") if len(exercise.episodes) > 1 else [],
         story.say("solution.returns.undiscounted") if exercise.chains and run.gamma == 1 else [],
         story.say("solution.returns.myopic") if exercise.chains and run.gamma == 0 else [],
-        [] if run.work.recording else story.once("solution.summarised"),
+        story.if_summarised(run),
     )
     given = []
     for label, episode, steps in _episode_steps(story, run, "G"):
@@ -144,7 +144,7 @@ def _times(story: Narrator, visits: list[Visit]) -> Text:
 
 def explain_weights(story: Narrator, run: Run) -> None:
     policies = [run.exercise.pi, run.exercise.b, run.exercise.Q, run.exercise.epsilon]
-    late = run.question.on_pairs and "first-action" not in run.question.words
+    late = run.question.skips_first_action
     if not story.first_time("weights", repr(policies), late):
         return
     if not late:  # the weights from t + 1 are among these
@@ -170,7 +170,7 @@ def introduce_weights(story: Narrator, run: Run) -> None:
     story.tell(
         story.once("solution.weights.cancel"),
         story.once("solution.weights.notation") if len(run.exercise.episodes) > 1 else [],
-        [] if run.work.recording else story.once("solution.summarised"),
+        story.if_summarised(run),
     )
 
 

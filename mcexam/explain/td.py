@@ -32,7 +32,7 @@ def explain_td(story: Narrator, run: Run) -> None:
         story.say(f"solution.td.{topic}"),
         story.say("solution.update.as_before"),
     )
-    given = run.exercise.Q if run.question.on_pairs else run.exercise.V
+    given = run.exercise.initial_values(run.question)
     cut = any(episode.cut for episode in run.exercise.chains)
     story.tell(
         story.say("solution.td.order"),
@@ -40,7 +40,7 @@ def explain_td(story: Narrator, run: Run) -> None:
         story.say("solution.td.cut_sarsa" if topic == "sarsa" else "solution.td.cut")
         if cut
         else [],
-        [] if run.work.recording else story.once("solution.summarised"),
+        story.if_summarised(run),
     )
     columns = when(story, len(run.exercise.episodes) > 1)
     columns.append((story.say("solution.column.next"), lambda step: _following(story, run, step)))
@@ -97,7 +97,7 @@ def explain_model(story: Narrator, run: Run) -> None:
 
 
 def _show_dynamics(story: Narrator, run: Run) -> None:
-    story.tell([] if run.work.recording else story.once("solution.summarised"))
+    story.tell(story.if_summarised(run))
     lines = []
     for key, step in run.work.steps.items():
         if key.quantity in ("p", "r"):

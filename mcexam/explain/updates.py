@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from mcexam.explain import labels, maths
+from mcexam.explain import maths
 from mcexam.explain.document import Math, Text
 from mcexam.explain.maths import Term
 from mcexam.explain.narrator import Narrator, defined, steps_of, tex
@@ -10,7 +10,7 @@ from mcexam.methods import formulas
 from mcexam.methods.arithmetic import plain
 from mcexam.methods.run import Run
 from mcexam.methods.work import Step
-from mcexam.model.names import Key
+from mcexam.model.names import Key, Subject
 
 Column = tuple[Text, Callable[[Step], Text]]
 
@@ -49,14 +49,14 @@ def introduce_update(story: Narrator, run: Run) -> None:
     story.introduce(
         defined(estimate, rule, maths.BECOMES), lead, story.say("solution.update.as_before")
     )
-    zero = not (run.exercise.Q if question.on_pairs else run.exercise.V)
+    zero = not run.exercise.initial_values(question)
     story.tell(
         story.say(
             "solution.update.forward" if "forward" in question.words else "solution.update.backward"
         ),
         story.say("solution.update.from_zero") if zero else story.say("solution.update.from_given"),
         story.say("solution.update.earlier") if run.exercise.N and kind != "constant-alpha" else [],
-        [] if run.work.recording else story.once("solution.summarised"),
+        story.if_summarised(run),
     )
 
 
@@ -122,9 +122,12 @@ def _show_recency(story: Narrator, run: Run) -> None:
     """§3.2: the final estimate as a weighted mean of the initial value and the returns."""
     alpha = run.alpha if plain(run.alpha) is None else plain(run.alpha)
     story.tell(story.once("solution.update.recency") or story.say("solution.update.recency_again"))
+    updates: dict[Subject | None, list[Step]] = {}
+    for step in update_steps(run):
+        updates.setdefault(step.key.subject, []).append(step)
     lines = []
     for subject in run.subjects:
-        if own := [step for step in update_steps(run) if step.key.subject == subject]:
+        if own := updates.get(subject):
             ages = reversed(range(len(own)))
             shares = [formulas.remaining_weight(alpha, len(own))]
             shares += [formulas.recency_weight(alpha, age) for age in ages]
@@ -150,7 +153,7 @@ def _show_recency(story: Narrator, run: Run) -> None:
 def _target(story: Narrator, run: Run, step: Step) -> Term:
     _, _, episode, t = step.key
     assert episode is not None and t is not None
-    G = labels.symbol(Key("G", None, episode, t), story.exercise)
+    G = story.symbol("G", episode, t)
     if start := run.method.weight_start:
         return maths.formula(formulas.weighted, story.symbol("rho", episode, start(t)), G)
     return maths.term(G)

@@ -10,7 +10,6 @@ from mcexam.methods.run import Run
 from mcexam.model.names import Key
 from mcexam.model.numbers import is_number
 
-_POLICY_TOPICS = ("greedy", "epsilon-greedy", "improvement")
 # Two questions share a quantity only if they agree on the settings that it depends on.
 _DEPENDS_ON = {"G": ("gamma",), "rho": ("pi", "b", "epsilon", "Q"), "Q": ("gamma", "Q", "N")}
 # Each quantity that a question builds on, and the part in which the student writes it.
@@ -105,7 +104,7 @@ def _feeds(source: Part, quantity: str, part: Part) -> bool:
     elif quantity == "rho":  # in off-policy control the target changes, and the weights with it
         weighs = ours.topic in ("V", "Q") and bool(ours.sampling)
         feeds = theirs.topic == "weights" and (source is part or weighs)
-    elif ours.topic in _POLICY_TOPICS:
+    elif ours.improves:
         is_mean = theirs.topic == "Q" and not theirs.sampling and theirs.update != "constant-alpha"
         feeds = is_mean and theirs.every_visit == ours.every_visit
     else:

@@ -85,8 +85,7 @@ class Method(NamedTuple):
 def method_for(question: Question) -> Method:
     weight_start = None
     if question.sampling or question.topic == "weights":
-        late = question.on_pairs and "first-action" not in question.words
-        weight_start = next_step if late else same_step
+        weight_start = next_step if question.skips_first_action else same_step
     return Method(
         visits=every_visit if question.every_visit else first_visits,
         weight_start=weight_start,

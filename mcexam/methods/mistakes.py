@@ -154,9 +154,8 @@ def _weighs_whole_episodes(question: Question, exercise: Exercise) -> bool:
 
 def _weighs_later_visits(question: Question, exercise: Exercise) -> bool:
     """Whether some weight starts after t = 0, as that of a pair does even in a single step."""
-    skips_first = question.on_pairs and "first-action" not in question.words
     later = _longest(exercise) > 1 and not _samples_only_starts(question, exercise)
-    return _weighs_whole_episodes(question, exercise) and (skips_first or later)
+    return _weighs_whole_episodes(question, exercise) and (question.skips_first_action or later)
 
 
 def _may_weigh_zero(question: Question, exercise: Exercise) -> bool:

@@ -39,7 +39,7 @@ class Run:
     ) -> None:
         self.problem, self.exercise = problem, problem.exercise
         self.question, self.method, self.work = question, method, work
-        self.step = work.step
+        self.step, self.quantity = work.step, question.quantity
         self.progress, self.narrow = progress, narrow
         self.answers: Answers = {}
         # What each mean was divided by in the end: its samples, or their weights.
@@ -110,10 +110,6 @@ class Run:
         return self.problem.number(len(self.actions(state)))
 
     # What the answers are about
-
-    @property
-    def quantity(self) -> str:
-        return "Q" if self.question.on_pairs else "V"
 
     @cached_property
     def subjects(self) -> Sequence[Subject]:

@@ -188,6 +188,9 @@ class Exercise:
             raise McexamError("model.nothing_to_solve", next(iter(self.origins.values()), None))
         return tuple(asked)
 
+    def initial_values(self, question: Question) -> Values:
+        return self.Q if question.on_pairs else self.V
+
     def is_only_working(self, question: Question) -> bool:
         """Returns and weights that no `ask` line names are shown, but are no result."""
         return not self.questions and question.topic in ("returns", "weights")

@@ -47,7 +47,8 @@ TOPICS: dict[str, tuple[str, ...]] = {
     "model": (),
     "theory": (),
 }
-_FROM_MEAN_Q = ("Q", "greedy", "epsilon-greedy", "improvement", "control", "off-policy-control")
+_IMPROVEMENTS = ("greedy", "epsilon-greedy", "improvement")
+_FROM_MEAN_Q = ("Q", *_IMPROVEMENTS, "control", "off-policy-control")
 # Words that a topic means anyway, which its name leaves out.
 _IMPLIED = {
     "greedy": {"first-visit"},
@@ -99,6 +100,20 @@ class Question:
     def on_pairs(self) -> bool:
         """Whether it works on Q rather than on V."""
         return self.topic in (*_FROM_MEAN_Q, "sarsa", "q-learning")
+
+    @property
+    def quantity(self) -> str:
+        return "Q" if self.on_pairs else "V"
+
+    @property
+    def skips_first_action(self) -> bool:
+        """Whether the weight of time t starts at t + 1, as it does for Q unless asked otherwise."""
+        return self.on_pairs and "first-action" not in self.words
+
+    @property
+    def improves(self) -> bool:
+        """Whether it derives a policy, once, from the mean Q."""
+        return self.topic in _IMPROVEMENTS
 
     @property
     def online(self) -> bool:

@@ -74,7 +74,7 @@ class MonteCarlo:
     def _weights(self, episodes: Episodes) -> Floats:
         """ρ runs from t for V, and from t + 1 for Q, whose first action is a given."""
         assert episodes.rho is not None
-        if not self._task.on_pairs or "first-action" in self._question.words:
+        if not self._question.skips_first_action:
             return episodes.rho
         following = np.roll(episodes.rho, -1)
         following[episodes.bounds[1:] - 1] = 1

@@ -30,7 +30,7 @@ class Task:
         self.name, self.question, self.environment = name, question, environment
         self.mdp = environment.mdp
         self.on_pairs = question.on_pairs
-        self.quantity = "Q" if self.on_pairs else "V"
+        self.quantity = question.quantity
         self.subjects: tuple[Subject, ...] = self.mdp.pairs if self.on_pairs else self.mdp.states
         self.initial = environment.Q if self.on_pairs else environment.V
         self.controls = question.topic.endswith("control")
